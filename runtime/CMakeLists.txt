@@ -1,0 +1,13 @@
+add_library(skein STATIC device.c footprint.c loop.c vector.c)
+target_include_directories(skein PUBLIC include)
+target_link_libraries(skein PRIVATE OpenMP::OpenMP_C PUBLIC m)
+# goosecc links it into users' programs and shared libraries, and finds it beside its own folder.
+set_target_properties(skein PROPERTIES
+  POSITION_INDEPENDENT_CODE ON
+  C_VISIBILITY_PRESET hidden
+  ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
+
+file(GLOB headers CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} include/skein/*.h)
+foreach(header IN LISTS headers)
+  configure_file(${header} ${PROJECT_BINARY_DIR}/${header} COPYONLY)
+endforeach()

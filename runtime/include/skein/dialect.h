@@ -1,0 +1,85 @@
+/* The kernel dialect: the few words that let one header be C on the host, CUDA C++ under NVRTC and
+ * OpenCL C. docs/architecture.md lists what such a header may not use.
+ *
+ *   FN, KERNEL          a device function; an entry point
+ *   GLOBAL, LOCAL       a pointer to device memory; to a work group's memory
+ *   GROUP_SHARED        declares a work group's array inside a kernel
+ *   UNROLL              before a short loop of constant length
+ *
+ * Host schedulers call the FN functions from loops of their own, so the words about work items
+ * and groups exist on GPUs only. */
+#ifndef SKEIN_DIALECT_H
+#define SKEIN_DIALECT_H
+
+#if defined(__OPENCL_VERSION__)
+
+#pragma OPENCL EXTENSION cl_khr_fp64 : enable
+#pragma OPENCL EXTENSION cl_khr_int64_base_atomics : enable
+#pragma OPENCL FP_CONTRACT OFF
+#define SKEIN_GPU 1
+typedef int i32;
+typedef uint u32;
+typedef long i64;
+typedef ulong u64;
+#define FN static inline
+#define KERNEL __kernel void
+#define GLOBAL __global
+#define LOCAL __local
+#define GROUP_SHARED __local
+#define UNROLL _Pragma("unroll")
+#define work_item() ((u32)get_global_id(0))
+#define work_items() ((u32)get_global_size(0))
+#define item_in_group() ((u32)get_local_id(0))
+#define group_barrier() barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE)
+#define mul_high_u64(a, b) mul_hi((u64)(a), (u64)(b))
+#define atomic_add_u32(counter, amount) atomic_add(counter, amount)
+
+FN void atomic_add_f64(GLOBAL double *sum, double amount)
+{
+    u64 expected, found = as_ulong(*sum);
+
+    do {
+        expected = found;
+        found = atom_cmpxchg((GLOBAL u64 *)sum, expected, as_ulong(as_double(expected) + amount));
+    } while (found != expected);
+}
+
+#elif defined(__CUDACC_RTC__)
+
+#define SKEIN_GPU 1
+typedef int i32;
+typedef unsigned u32;
+typedef long long i64;
+typedef unsigned long long u64;
+#define FN static __device__ inline
+#define KERNEL extern "C" __global__ void
+#define GLOBAL
+#define LOCAL
+#define GROUP_SHARED __shared__
+#define UNROLL _Pragma("unroll")
+#define work_item() (blockIdx.x * blockDim.x + threadIdx.x)
+#define work_items() (gridDim.x * blockDim.x)
+#define item_in_group() (threadIdx.x)
+#define group_barrier() __syncthreads()
+#define mul_high_u64(a, b) __umul64hi(a, b)
+#define atomic_add_u32(counter, amount) atomicAdd(counter, amount)
+#define atomic_add_f64(sum, amount) atomicAdd(sum, amount)
+
+#else
+
+#include <math.h>
+#include <stdbool.h>
+#include <stdint.h>
+typedef int32_t i32;
+typedef uint32_t u32;
+typedef int64_t i64;
+typedef uint64_t u64;
+#define FN static inline __attribute__((always_inline, unused))
+#define GLOBAL
+#define LOCAL
+#define UNROLL _Pragma("GCC unroll 32")
+#define mul_high_u64(a, b) ((u64)((unsigned __int128)(a) * (b) >> 64))
+
+#endif
+
+#endif

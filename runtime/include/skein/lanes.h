@@ -1,0 +1,124 @@
+/* The lane types: vectors of LANES numbers that fill a register of the instruction set that this
+ * file is compiled for. Arithmetic is C's own operators. Each type T also has
+ *
+ *   T_splat(x)  T_iota()  T_select(mask, a, b)  T_lt, T_le, T_eq, T_ne (giving a vmask)
+ *   T_load(address, stride, mask)  T_store(address, stride, value, mask)
+ *
+ * and the floating types have T_sqrt and T_rsqrt. Lanes that a mask leaves out touch no memory.
+ *
+ * LANE_BYTES is the widest element in use. With 8, the default, 32-bit types take half a register;
+ * with 4 there are twice the lanes and no 64-bit types. */
+#ifndef SKEIN_LANES_H
+#define SKEIN_LANES_H
+
+#include <skein/dialect.h>
+
+#ifndef LANE_BYTES
+#define LANE_BYTES 8
+#endif
+
+#if defined(__AVX512F__)
+#define VECTOR_BYTES 64
+#elif defined(__AVX2__)
+#define VECTOR_BYTES 32
+#else
+#define VECTOR_BYTES 16
+#endif
+
+#define LANES (VECTOR_BYTES / LANE_BYTES)
+#define ALL_LANES ((1U << LANES) - 1)
+
+typedef float f32;
+typedef double f64;
+typedef f32 vf32 __attribute__((vector_size(4 * LANES)));
+typedef i32 vi32 __attribute__((vector_size(4 * LANES)));
+typedef u32 vu32 __attribute__((vector_size(4 * LANES)));
+#if LANE_BYTES == 8
+typedef f64 vf64 __attribute__((vector_size(8 * LANES)));
+typedef i64 vi64 __attribute__((vector_size(8 * LANES)));
+typedef u64 vu64 __attribute__((vector_size(8 * LANES)));
+#endif
+
+/* The vector of type T whose lane number `lane` is `expression`. */
+#define LANEWISE(T, expression)                                                                    \
+    ({                                                                                             \
+        T lanewise_ = {0};                                                                         \
+        UNROLL for (int lane = 0; lane < LANES; lane++) lanewise_[lane] = (expression);            \
+        lanewise_;                                                                                 \
+    })
+
+#if defined(__AVX512F__)
+#include <skein/lanes_avx512.h>
+#else
+#include <skein/lanes_generic.h>
+#endif
+
+FN bool vmask_any(vmask mask)
+{
+    return vmask_bits(mask) != 0;
+}
+
+/* The highest lane of a mask that is not empty. */
+FN int vmask_last(vmask mask)
+{
+    return 31 - __builtin_clz(vmask_bits(mask));
+}
+
+/* Loads and stores between lanes of type T and elements of another type M, one at a time. */
+#define LOAD_LANES(T, M, address, stride, mask)                                                    \
+    ({                                                                                             \
+        T loaded_ = {0};                                                                           \
+        u32 bits_ = vmask_bits(mask);                                                              \
+        if (bits_ == ALL_LANES)                                                                    \
+            loaded_ = LANEWISE(T, *(const M *)((address) + lane * (stride)));                      \
+        else                                                                                       \
+            for (; bits_; bits_ &= bits_ - 1)                                                      \
+                loaded_[__builtin_ctz(bits_)] =                                                    \
+                    *(const M *)((address) + __builtin_ctz(bits_) * (stride));                     \
+        loaded_;                                                                                   \
+    })
+
+#define STORE_LANES(M, address, stride, value, mask)                                               \
+    for (u32 bits_ = vmask_bits(mask); bits_; bits_ &= bits_ - 1)                                  \
+    *(M *)((address) + __builtin_ctz(bits_) * (stride)) = (M)(value)[__builtin_ctz(bits_)]
+
+#define DEFINE_LANE_TYPE(S)                                                                        \
+    FN v##S v##S##_splat(S x)                                                                      \
+    {                                                                                              \
+        return x - (v##S){0};                                                                      \
+    }                                                                                              \
+    FN v##S v##S##_iota(void)                                                                      \
+    {                                                                                              \
+        return LANEWISE(v##S, (S)lane);                                                            \
+    }                                                                                              \
+    FN v##S v##S##_load(const char *address, i64 stride, vmask mask)                               \
+    {                                                                                              \
+        v##S value;                                                                                \
+        if (stride == sizeof(S) && v##S##_load_packed(&value, address, mask))                      \
+            return value;                                                                          \
+        return LOAD_LANES(v##S, S, address, stride, mask);                                         \
+    }                                                                                              \
+    FN void v##S##_store(char *address, i64 stride, v##S value, vmask mask)                        \
+    {                                                                                              \
+        if (stride != sizeof(S) || !v##S##_store_packed(address, value, mask))                     \
+            STORE_LANES(S, address, stride, value, mask);                                          \
+    }
+
+DEFINE_LANE_TYPE(f32)
+DEFINE_LANE_TYPE(i32)
+DEFINE_LANE_TYPE(u32)
+#if LANE_BYTES == 8
+DEFINE_LANE_TYPE(f64)
+DEFINE_LANE_TYPE(i64)
+DEFINE_LANE_TYPE(u64)
+#endif
+
+/* The first `count` lanes; count may be negative or above LANES. */
+FN vmask vmask_first(int count)
+{
+    if (count >= LANES)
+        return vmask_splat(true);
+    return vi32_lt(vi32_iota(), vi32_splat(count));
+}
+
+#endif

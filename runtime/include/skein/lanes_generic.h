@@ -1,0 +1,140 @@
+/* The primitives behind lanes.h where a mask is a vector of all-ones and zero lanes: AVX2, and the
+ * portable code that any processor runs. */
+#ifndef SKEIN_LANES_GENERIC_H
+#define SKEIN_LANES_GENERIC_H
+
+#ifdef __AVX2__
+#include <immintrin.h>
+#endif
+
+#if LANE_BYTES == 8
+typedef vi64 vmask;
+#else
+typedef vi32 vmask;
+#endif
+
+FN vmask vmask_splat(bool on)
+{
+    return (vmask){0} - (int)on;
+}
+
+FN u32 vmask_bits(vmask mask)
+{
+#if defined(__AVX2__) && LANE_BYTES == 8
+    return _mm256_movemask_pd((__m256d)mask);
+#elif defined(__AVX2__)
+    return _mm256_movemask_ps((__m256)mask);
+#else
+    u32 bits = 0;
+
+    UNROLL for (int lane = 0; lane < LANES; lane++) bits |= mask[lane] & (1U << lane);
+    return bits;
+#endif
+}
+
+#define DEFINE_COMPARISON(T, NAME, OPERATOR)                                                       \
+    FN vmask T##_##NAME(T a, T b)                                                                  \
+    {                                                                                              \
+        return __builtin_convertvector(a OPERATOR b, vmask);                                       \
+    }
+
+#define DEFINE_PRIMITIVES(T, BITS)                                                                 \
+    DEFINE_COMPARISON(T, lt, <)                                                                    \
+    DEFINE_COMPARISON(T, le, <=)                                                                   \
+    DEFINE_COMPARISON(T, eq, ==)                                                                   \
+    DEFINE_COMPARISON(T, ne, !=)                                                                   \
+    FN T T##_select(vmask mask, T a, T b)                                                          \
+    {                                                                                              \
+        BITS chosen = __builtin_convertvector(mask, BITS);                                         \
+        return (T)(((BITS)a & chosen) | ((BITS)b & ~chosen));                                      \
+    }                                                                                              \
+    FN bool T##_load_packed(T *value, const char *address, vmask mask)                             \
+    {                                                                                              \
+        return vmask_bits(mask) == ALL_LANES && __builtin_memcpy(value, address, sizeof(T));       \
+    }                                                                                              \
+    FN bool T##_store_packed(char *address, T value, vmask mask)                                   \
+    {                                                                                              \
+        return vmask_bits(mask) == ALL_LANES && __builtin_memcpy(address, &value, sizeof(T));      \
+    }
+
+DEFINE_PRIMITIVES(vf32, vi32)
+DEFINE_PRIMITIVES(vi32, vi32)
+DEFINE_PRIMITIVES(vu32, vi32)
+
+#if defined(__AVX2__) && LANE_BYTES == 8
+#define INTRINSIC_32(name) _mm_##name
+#elif defined(__AVX2__)
+#define INTRINSIC_32(name) _mm256_##name
+#endif
+
+FN vf32 vf32_sqrt(vf32 x)
+{
+#ifdef __AVX2__
+    return INTRINSIC_32(sqrt_ps)(x);
+#else
+    return LANEWISE(vf32, sqrtf(x[lane]));
+#endif
+}
+
+/* With y an estimate of 1/sqrt(x) and e = 1 - x y^2, the answer is y / sqrt(1 - e), a series in e.
+ * AVX2's estimate has 11 bits and holds only for normal floats. Everywhere else e is large or
+ * NaN, and the divider takes over. */
+#define ESTIMATE_RESIDUAL_LIMIT 0x1p-10F
+
+FN vf32 vf32_rsqrt(vf32 x)
+{
+#ifdef __AVX2__
+    vf32 y = INTRINSIC_32(rsqrt_ps)(x);
+    vf32 e = 1.0F - x * y * y;
+    vf32 size = (vf32)((vi32)e & INT32_MAX);
+
+    if (__builtin_expect(!INTRINSIC_32(movemask_ps)((vf32) ~(size < ESTIMATE_RESIDUAL_LIMIT)), 1))
+        return y + y * e * (0.5F + e * 0.375F);
+#endif
+    return 1.0F / vf32_sqrt(x);
+}
+
+#if LANE_BYTES == 8
+
+DEFINE_PRIMITIVES(vf64, vi64)
+DEFINE_PRIMITIVES(vi64, vi64)
+DEFINE_PRIMITIVES(vu64, vi64)
+
+#ifdef __AVX2__
+FN vf64 vf64_fma(vf64 a, vf64 b, vf64 c)
+{
+    return _mm256_fmadd_pd(a, b, c);
+}
+#endif
+
+FN vf64 vf64_sqrt(vf64 x)
+{
+#ifdef __AVX2__
+    return _mm256_sqrt_pd(x);
+#else
+    return LANEWISE(vf64, sqrt(x[lane]));
+#endif
+}
+
+/* The same value on the divider. Code that alternates the two keeps both units busy. */
+FN vf64 vf64_rsqrt_alternate(vf64 x)
+{
+    return 1.0 / vf64_sqrt(x);
+}
+
+FN vf64 vf64_rsqrt(vf64 x)
+{
+#ifdef __AVX2__
+    vf64 y = _mm256_cvtps_pd(_mm_rsqrt_ps(_mm256_cvtpd_ps(x)));
+    vf64 e = 1.0 - x * y * y;
+    vf64 size = (vf64)((vi64)e & INT64_MAX);
+
+    if (__builtin_expect(vmask_bits(size < (double)ESTIMATE_RESIDUAL_LIMIT) == ALL_LANES, 1))
+        return y + y * e * (0.5 + e * (0.375 + e * (0.3125 + e * 0.2734375)));
+#endif
+    return vf64_rsqrt_alternate(x);
+}
+
+#endif
+
+#endif

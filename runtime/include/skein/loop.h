@@ -1,0 +1,64 @@
+/* What the code that goosecc generates asks of libskein: to check that the iterations of a loop
+ * are independent, run them on threads, and combine their scalar results. */
+#ifndef SKEIN_LOOP_H
+#define SKEIN_LOOP_H
+
+#include <skein/skein.h>
+
+/* Counters that one address may depend on, the parallel one included. */
+enum { SKEIN_MAX_NESTING = 4 };
+
+/* The memory that one access touches: `size` bytes at origin + sum of stride[d] * n[d], for every
+ * n[d] in [0, count[d]). Dimension 0 is the parallel loop. */
+typedef struct {
+    uint64_t origin;
+    int64_t stride[SKEIN_MAX_NESTING];
+    int64_t count[SKEIN_MAX_NESTING];
+    int dimensions;
+    int size;
+    bool written;
+} SkeinFootprint;
+
+/* False only if the two certainly share no byte. */
+bool skein_footprints_overlap(const SkeinFootprint *a, const SkeinFootprint *b);
+
+/* Whether no written byte is touched by two accesses, or by one access in two iterations. */
+bool skein_footprints_independent(const SkeinFootprint *footprints, int count);
+
+/* One chunk's share of a scalar that outlives the loop. */
+typedef struct {
+    union {
+        double real;
+        uint64_t integer;
+    };
+    bool assigned;
+} SkeinPartial;
+
+typedef enum { SKEIN_SUM, SKEIN_LAST } SkeinCombine;
+
+typedef struct {
+    void *address;
+    SkeinCombine combine;
+    bool is_real;
+    int size;
+} SkeinResult;
+
+/* Runs iterations [first, end) and fills one partial for each result. */
+typedef void SkeinChunk(void *const *variables, int64_t first, int64_t end, SkeinPartial *partials);
+
+typedef struct {
+    SkeinChunk *chunk[SKEIN_WIDTH_COUNT];
+    void *const *variables;
+    int64_t iterations;
+    double operations; /* a rough count for one iteration */
+    const SkeinFootprint *footprints;
+    int footprint_count;
+    const SkeinResult *results;
+    int result_count;
+} SkeinLoop;
+
+/* Returns false, having changed nothing, if the caller must run the loop sequentially. A device
+ * or width that the environment asks for and that is missing ends the program with status 1. */
+bool skein_loop_run(const SkeinLoop *loop);
+
+#endif
