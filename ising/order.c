@@ -1,0 +1,175 @@
+/* Beam search for an elimination order. Each level extends every kept order by one frontier site
+ * (by any site when the frontier is empty) and keeps those with the smallest frontier. */
+#include "ising/order.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { UNTOUCHED, IN_FRONTIER, SUMMED_OUT };
+
+enum {
+    FIRST_BEAM = 8,
+    /* A beam costs about this many sweep operations per site and per unit of width. */
+    SEARCH_COST = 4000,
+    SEARCH_SHARE = 100,         /* the search may take one part in this many of the whole job */
+    MAX_SEARCH_BYTES = 1 << 26, /* of site states copied, which bounds its time to about a second */
+};
+
+typedef struct {
+    int parent, site; /* the parent is an index into the previous level */
+    int frontier, width;
+    int outlook; /* bonds from the frontier to untouched sites */
+    double cost;
+    uint64_t signature; /* of the set of summed-out sites */
+} Node;
+
+static uint64_t site_signature(int site)
+{
+    uint64_t x = (site + 1) * 0x9E3779B97F4A7C15U;
+
+    x = (x ^ x >> 31) * 0xD6E8FEB86659FD93U;
+    return x ^ x >> 29;
+}
+
+static int untouched_neighbours(const Instance *instance, const uint8_t *state, int site)
+{
+    int count = 0;
+
+    FOR_EACH (bond, instance, site)
+        count += state[bond->site] == UNTOUCHED;
+    return count;
+}
+
+/* Moves an untouched site into the frontier and returns the change in outlook. */
+static int join_frontier(const Instance *instance, uint8_t *state, int site)
+{
+    state[site] = IN_FRONTIER;
+    return 2 * untouched_neighbours(instance, state, site) - (int)instance->neighbours[site]->len;
+}
+
+/* Sums out node->site, updating the state and the node, which starts as a copy of its parent. */
+static void advance(Node *node, uint8_t *state, const Instance *instance)
+{
+    int before = node->frontier;
+
+    if (state[node->site] == UNTOUCHED) {
+        node->outlook += join_frontier(instance, state, node->site);
+        before++;
+    }
+    node->frontier = before - 1;
+    FOR_EACH (bond, instance, node->site) {
+        if (state[bond->site] == UNTOUCHED) {
+            node->outlook += join_frontier(instance, state, bond->site);
+            node->frontier++;
+        }
+    }
+    state[node->site] = SUMMED_OUT;
+    node->width = MAX(node->width, MAX(before, node->frontier));
+    node->cost += ldexp(1, MIN(MAX(before, node->frontier), 1000));
+    node->signature ^= site_signature(node->site);
+}
+
+static void add_children(GArray *children, const Node *level, int parent, const uint8_t *state,
+                         uint8_t *scratch, const Instance *instance)
+{
+    uint8_t eligible = level[parent].frontier ? IN_FRONTIER : UNTOUCHED;
+
+    memcpy(scratch, state, instance->spins);
+    for (int site = 0; site < instance->spins; site++) {
+        if (state[site] != eligible)
+            continue;
+        Node child = level[parent];
+
+        child.parent = parent;
+        child.site = site;
+        advance(&child, scratch, instance);
+        g_array_append_val(children, child);
+        scratch[site] = state[site];
+        FOR_EACH (bond, instance, site)
+            scratch[bond->site] = state[bond->site];
+    }
+}
+
+static int compare_promise(const void *left, const void *right)
+{
+    const Node *a = left, *b = right;
+
+    if (a->frontier != b->frontier)
+        return a->frontier - b->frontier;
+    if (a->cost != b->cost)
+        return a->cost < b->cost ? -1 : 1;
+    return a->outlook - b->outlook;
+}
+
+/* Copies the best children, one for each set of sites, and returns how many. */
+static int keep_best(Node *kept, int beam, GArray *children)
+{
+    g_autoptr(GHashTable) seen = g_hash_table_new(g_int64_hash, g_int64_equal);
+    int count = 0;
+
+    g_array_sort(children, compare_promise);
+    for (guint c = 0; c < children->len && count < beam; c++) {
+        Node *child = &g_array_index(children, Node, c);
+
+        if (g_hash_table_add(seen, &child->signature))
+            kept[count++] = *child;
+    }
+    return count;
+}
+
+static void search(Order *order, const Instance *instance, int beam)
+{
+    size_t spins = instance->spins;
+    g_autofree Node *nodes = g_new0(Node, (spins + 1) * beam);
+    g_autofree uint8_t *states = g_malloc0((2 * beam + 1) * spins);
+    g_autoptr(GArray) children = g_array_new(FALSE, FALSE, sizeof(Node));
+    int count = 1;
+
+    for (size_t depth = 0; depth < spins; depth++) {
+        Node *level = nodes + depth * beam, *next = level + beam;
+        uint8_t *now = states + depth % 2 * beam * spins;
+        uint8_t *then = states + (depth + 1) % 2 * beam * spins;
+
+        g_array_set_size(children, 0);
+        for (int n = 0; n < count; n++)
+            add_children(children, level, n, now + n * spins, states + spins * 2 * beam, instance);
+        count = keep_best(next, beam, children);
+        for (int n = 0; n < count; n++) {
+            Node replay = next[n];
+
+            advance(&replay, memcpy(then + n * spins, now + next[n].parent * spins, spins),
+                    instance);
+        }
+    }
+    const Node *node = &nodes[spins * beam];
+
+    *order = (Order){g_new(int, spins), node->width, node->cost};
+    for (size_t depth = spins; depth-- > 0; node = &nodes[depth * beam + node->parent])
+        order->sites[depth] = node->site;
+}
+
+void order_init(Order *order, const Instance *instance, double uses)
+{
+    double spins = instance->spins;
+
+    search(order, instance, FIRST_BEAM);
+    for (int beam = 4 * FIRST_BEAM; beam * spins * MAX(spins, 256) <= MAX_SEARCH_BYTES &&
+                                    beam * spins * SEARCH_COST * SEARCH_SHARE < order->cost * uses;
+         beam *= 4) {
+        Order other;
+
+        search(&other, instance, beam);
+        if (other.cost < order->cost) {
+            order_clear(order);
+            *order = other;
+        } else {
+            order_clear(&other);
+        }
+    }
+}
+
+void order_clear(Order *order)
+{
+    g_free(order->sites);
+}
