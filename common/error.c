@@ -8,7 +8,8 @@ Status error_report(const char *prefix, const GError *error)
         error->domain == G_OPTION_ERROR || g_error_matches(error, COMMAND_ERROR, STATUS_USAGE);
 
     fflush(stdout);
-    fprintf(stderr, "%s%s\n", prefix, error->message);
+    if (*error->message)
+        fprintf(stderr, "%s%s\n", prefix, error->message);
     if (usage)
         fprintf(stderr, "Try '%s --help'.\n", g_get_prgname());
     return usage ? STATUS_USAGE : STATUS_FAILED;

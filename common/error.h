@@ -14,7 +14,8 @@ typedef enum { STATUS_DONE = 0, STATUS_FAILED = 1, STATUS_USAGE = 2 } Status;
 #define fail(error, ...) (g_set_error(error, COMMAND_ERROR, STATUS_FAILED, __VA_ARGS__), false)
 #define fail_usage(error, ...) (g_set_error(error, COMMAND_ERROR, STATUS_USAGE, __VA_ARGS__), false)
 
-/* Prints the error after `prefix` on stderr and returns the exit status that goes with it. */
+/* Prints the error, unless it is empty, after `prefix` on stderr and returns the exit status that
+ * goes with it. */
 Status error_report(const char *prefix, const GError *error);
 
 #endif

@@ -9,7 +9,7 @@
 #include <string.h>
 
 enum {
-    CHUNK_GRAIN = 32,        /* iterations; a whole number of blocks at every width */
+    CHUNK_GRAIN = 64,        /* iterations; a whole number of blocks at every width */
     CHUNKS_PER_THREAD = 16,  /* so that a slow thread holds up little */
     CHUNK_OPERATIONS = 50000 /* less than this does not pay for waking a thread */
 };
@@ -22,10 +22,13 @@ typedef struct {
 } Launch;
 
 static SkeinDevice program_device;
+static bool tracing;
 
 static void open_program_device(void)
 {
     SkeinMessage why;
+
+    tracing = getenv("SKEIN_TRACE") != NULL;
 
     if (skein_device_open(&program_device, NULL, &why) != SKEIN_OK) {
         fprintf(stderr, "skein: %s\n", why.text);
@@ -40,7 +43,7 @@ static void run_chunk(void *context, int64_t index, int worker)
     int64_t first = index * launch->chunk_size, left = loop->iterations - first;
 
     (void)worker;
-    launch->chunk(loop->variables, first,
+    launch->chunk(loop->captured, first,
                   first + (left < launch->chunk_size ? left : launch->chunk_size),
                   launch->partials + index * loop->result_count);
 }
@@ -103,13 +106,22 @@ static int64_t choose_chunk_size(const SkeinLoop *loop, int threads)
     return ((loop->iterations - 1) / chunks / CHUNK_GRAIN + 1) * CHUNK_GRAIN;
 }
 
+static bool decline(const SkeinLoop *loop, const char *reason)
+{
+    if (tracing)
+        fprintf(stderr, "skein: %s:%d: sequential: %s\n", loop->file, loop->line, reason);
+    return false;
+}
+
 bool skein_loop_run(const SkeinLoop *loop)
 {
     static pthread_once_t opened = PTHREAD_ONCE_INIT;
 
     pthread_once(&opened, open_program_device);
+    if (!loop->counters_in_range)
+        return decline(loop, "a counter or index may wrap around");
     if (!skein_footprints_independent(loop->footprints, loop->footprint_count))
-        return false;
+        return decline(loop, "its arrays may overlap");
 
     SkeinDevice device = {program_device.width, omp_get_max_threads()};
     int64_t chunk_size = choose_chunk_size(loop, device.threads);
@@ -117,7 +129,11 @@ bool skein_loop_run(const SkeinLoop *loop)
     SkeinPartial *partials = calloc(chunks * loop->result_count + 1, sizeof *partials);
 
     if (!partials)
-        return false;
+        return decline(loop, "out of memory");
+    if (tracing)
+        fprintf(stderr, "skein: %s:%d: %s, threads: %d\n", loop->file, loop->line,
+                skein_width_name(device.width),
+                chunks < device.threads ? (int)chunks : device.threads);
     skein_launch(&device, run_chunk,
                  &(Launch){loop, loop->chunk[device.width], chunk_size, partials}, chunks);
     for (int r = 0; r < loop->result_count; r++)

@@ -79,8 +79,16 @@ FN int vmask_last(vmask mask)
     })
 
 #define STORE_LANES(M, address, stride, value, mask)                                               \
-    for (u32 bits_ = vmask_bits(mask); bits_; bits_ &= bits_ - 1)                                  \
-    *(M *)((address) + __builtin_ctz(bits_) * (stride)) = (M)(value)[__builtin_ctz(bits_)]
+    do {                                                                                           \
+        u32 bits_ = vmask_bits(mask);                                                              \
+        if (bits_ == ALL_LANES) UNROLL                                                             \
+            for (int lane = 0; lane < LANES; lane++)                                               \
+                *(M *)((address) + lane * (stride)) = (M)(value)[lane];                            \
+        else                                                                                       \
+            for (; bits_; bits_ &= bits_ - 1)                                                      \
+                *(M *)((address) + __builtin_ctz(bits_) * (stride)) =                              \
+                    (M)(value)[__builtin_ctz(bits_)];                                              \
+    } while (0)
 
 #define DEFINE_LANE_TYPE(S)                                                                        \
     FN v##S v##S##_splat(S x)                                                                      \

@@ -78,6 +78,9 @@ DEFINE_PRIMITIVES(vf64, INTRINSIC_64, vf64, pd, pd)
 DEFINE_PRIMITIVES(vi64, INTRINSIC_64, __m512i, epi64, epi64)
 DEFINE_PRIMITIVES(vu64, INTRINSIC_64, __m512i, epi64, epu64)
 
+#define vf64_from_i32(x) ((vf64)_mm512_cvtepi32_pd((__m256i)(x)))
+#define vf64_from_f32(x) ((vf64)_mm512_cvtps_pd(x))
+
 FN vf64 vf64_fma(vf64 a, vf64 b, vf64 c)
 {
     return _mm512_fmadd_pd(a, b, c);
@@ -97,8 +100,12 @@ FN vf64 vf64_rsqrt(vf64 x)
     return y + y * e * (0.5 + e * (0.375 + e * 0.3125));
 }
 
-/* The divider is too slow here to take a share. */
-#define vf64_rsqrt_alternate vf64_rsqrt
+/* The same value on the divider, so that code which alternates the two keeps both units busy. Only
+ * AMD's divider is fast enough at this width to take half the work. */
+FN vf64 vf64_rsqrt_alternate(vf64 x)
+{
+    return __builtin_cpu_is("amd") ? 1.0 / vf64_sqrt(x) : vf64_rsqrt(x);
+}
 
 #endif
 

@@ -5,6 +5,16 @@
 
 #ifdef __AVX2__
 #include <immintrin.h>
+#if LANE_BYTES == 8
+#define INTRINSIC_32(name) _mm_##name
+#else
+#define INTRINSIC_32(name) _mm256_##name
+#endif
+#define BLEND_vi32(mask, a, b) INTRINSIC_32(blendv_ps)((vf32)(b), (vf32)(a), (vf32)(mask))
+#define BLEND_vi64(mask, a, b) _mm256_blendv_pd((vf64)(b), (vf64)(a), (vf64)(mask))
+#else
+#define BLEND_vi32(mask, a, b) (((a) & (mask)) | ((b) & ~(mask)))
+#define BLEND_vi64 BLEND_vi32
 #endif
 
 #if LANE_BYTES == 8
@@ -46,7 +56,7 @@ FN u32 vmask_bits(vmask mask)
     FN T T##_select(vmask mask, T a, T b)                                                          \
     {                                                                                              \
         BITS chosen = __builtin_convertvector(mask, BITS);                                         \
-        return (T)(((BITS)a & chosen) | ((BITS)b & ~chosen));                                      \
+        return (T)BLEND_##BITS(chosen, (BITS)a, (BITS)b);                                          \
     }                                                                                              \
     FN bool T##_load_packed(T *value, const char *address, vmask mask)                             \
     {                                                                                              \
@@ -60,12 +70,6 @@ FN u32 vmask_bits(vmask mask)
 DEFINE_PRIMITIVES(vf32, vi32)
 DEFINE_PRIMITIVES(vi32, vi32)
 DEFINE_PRIMITIVES(vu32, vi32)
-
-#if defined(__AVX2__) && LANE_BYTES == 8
-#define INTRINSIC_32(name) _mm_##name
-#elif defined(__AVX2__)
-#define INTRINSIC_32(name) _mm256_##name
-#endif
 
 FN vf32 vf32_sqrt(vf32 x)
 {
@@ -101,10 +105,16 @@ DEFINE_PRIMITIVES(vi64, vi64)
 DEFINE_PRIMITIVES(vu64, vi64)
 
 #ifdef __AVX2__
+#define vf64_from_i32(x) ((vf64)_mm256_cvtepi32_pd((__m128i)(x)))
+#define vf64_from_f32(x) ((vf64)_mm256_cvtps_pd(x))
+
 FN vf64 vf64_fma(vf64 a, vf64 b, vf64 c)
 {
     return _mm256_fmadd_pd(a, b, c);
 }
+#else
+#define vf64_from_i32(x) __builtin_convertvector(x, vf64)
+#define vf64_from_f32(x) __builtin_convertvector(x, vf64)
 #endif
 
 FN vf64 vf64_sqrt(vf64 x)

@@ -44,11 +44,21 @@ typedef struct {
 } SkeinResult;
 
 /* Runs iterations [first, end) and fills one partial for each result. */
-typedef void SkeinChunk(void *const *variables, int64_t first, int64_t end, SkeinPartial *partials);
+typedef void SkeinChunk(void *const *captured, int64_t first, int64_t end, SkeinPartial *partials);
+
+/* The copies of a chunk, by SkeinWidth. Loops have no use for IFMA. */
+#ifdef __x86_64__
+#define SKEIN_CHUNKS(f) f##_portable, f##_avx2, f##_avx512, f##_avx512
+#else
+#define SKEIN_CHUNKS(f) f##_portable
+#endif
 
 typedef struct {
+    const char *file;
+    int line;
     SkeinChunk *chunk[SKEIN_WIDTH_COUNT];
-    void *const *variables;
+    void *const *captured;
+    bool counters_in_range; /* no counter or index wraps around */
     int64_t iterations;
     double operations; /* a rough count for one iteration */
     const SkeinFootprint *footprints;
@@ -58,7 +68,8 @@ typedef struct {
 } SkeinLoop;
 
 /* Returns false, having changed nothing, if the caller must run the loop sequentially. A device
- * or width that the environment asks for and that is missing ends the program with status 1. */
+ * or width that the environment asks for and that is missing ends the program with status 1.
+ * With $SKEIN_TRACE set, says on stderr how the loop runs. */
 bool skein_loop_run(const SkeinLoop *loop);
 
 #endif

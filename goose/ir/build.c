@@ -1,0 +1,245 @@
+#include "goose/ir/build.h"
+
+#include <string.h>
+
+Value *build_real(Graph *graph, Type type, double real)
+{
+    return graph_value(
+        graph,
+        (Value){.op = OP_CONSTANT, .type = type, .real = type == TYPE_F32 ? (float)real : real});
+}
+
+Value *build_integer(Graph *graph, Type type, int64_t integer)
+{
+    switch (type) {
+    case TYPE_F32: return build_real(graph, type, (float)integer);
+    case TYPE_F64: return build_real(graph, type, (double)integer);
+    case TYPE_BOOL: integer = integer != 0; break;
+    case TYPE_I32: integer = (int32_t)integer; break;
+    case TYPE_U32: integer = (uint32_t)integer; break;
+    default: break;
+    }
+    return graph_value(graph, (Value){.op = OP_CONSTANT, .type = type, .integer = integer});
+}
+
+Value *build_bool(Graph *graph, bool truth)
+{
+    return build_integer(graph, TYPE_BOOL, truth);
+}
+
+static Value *node(Graph *graph, Op op, Type type, Value *a, Value *b)
+{
+    return graph_value(graph, (Value){.op = op, .type = type, .args = {a, b}});
+}
+
+static bool is_real(const Value *value)
+{
+    return type_facts[value->type].is_real;
+}
+
+static bool is_real_constant(const Value *value, double real)
+{
+    return value->op == OP_CONSTANT && is_real(value) && value->real == real;
+}
+
+Value *build_convert(Graph *graph, Type type, Value *value)
+{
+    if (value->type == type)
+        return value;
+    if (type == TYPE_BOOL) {
+        if (value->op == OP_SELECT && is_true(value->args[1]) && is_false(value->args[2]))
+            return value->args[0];
+        return build_binary(graph, OP_NOT_EQUAL, value, build_integer(graph, value->type, 0));
+    }
+    if (value->type == TYPE_BOOL)
+        return build_select(graph, value, build_integer(graph, type, 1),
+                            build_integer(graph, type, 0));
+    if (value->op == OP_CONSTANT && is_real(value) && type_facts[type].is_real)
+        return build_real(graph, type, value->real);
+    if (value->op == OP_CONSTANT && !is_real(value) &&
+        (value->type != TYPE_U64 || !type_facts[type].is_real))
+        return build_integer(graph, type, value->integer);
+    return node(graph, OP_CONVERT, type, value, NULL);
+}
+
+Value *build_negate(Graph *graph, Value *value)
+{
+    if (!is_real(value))
+        return build_binary(graph, OP_SUBTRACT, build_integer(graph, value->type, 0), value);
+    if (value->op == OP_CONSTANT)
+        return build_real(graph, value->type, -value->real);
+    return node(graph, OP_NEGATE, value->type, value, NULL);
+}
+
+Value *build_not(Graph *graph, Value *condition)
+{
+    switch (condition->op) {
+    case OP_CONSTANT: return build_bool(graph, !condition->integer);
+    case OP_NOT: return condition->args[0];
+    case OP_EQUAL:
+        return node(graph, OP_NOT_EQUAL, TYPE_BOOL, condition->args[0], condition->args[1]);
+    case OP_NOT_EQUAL:
+        return node(graph, OP_EQUAL, TYPE_BOOL, condition->args[0], condition->args[1]);
+    default: return node(graph, OP_NOT, TYPE_BOOL, condition, NULL);
+    }
+}
+
+/* The divisor is not 0, and the quotient does not overflow. */
+static uint64_t fold_integers(Op op, bool is_signed, int64_t a, int64_t b)
+{
+    uint64_t x = a, y = b;
+
+    switch (op) {
+    case OP_ADD: return x + y;
+    case OP_SUBTRACT: return x - y;
+    case OP_MULTIPLY: return x * y;
+    case OP_DIVIDE: return is_signed ? (uint64_t)(a / b) : x / y;
+    case OP_REMAINDER: return is_signed ? (uint64_t)(a % b) : x % y;
+    case OP_AND: return x & y;
+    case OP_OR: return x | y;
+    case OP_XOR: return x ^ y;
+    case OP_SHIFT_LEFT: return x << y % 64;
+    case OP_SHIFT_RIGHT: return is_signed ? (uint64_t)(a >> y % 64) : x >> y % 64;
+    case OP_LESS: return is_signed ? a < b : x < y;
+    case OP_LESS_EQUAL: return is_signed ? a <= b : x <= y;
+    case OP_EQUAL: return x == y;
+    case OP_NOT_EQUAL: return x != y;
+    default: g_assert_not_reached();
+    }
+}
+
+static Value *harmless_divisor(Graph *graph, Value *dividend, Value *divisor)
+{
+    Type type = divisor->type;
+    Value *traps = build_binary(graph, OP_EQUAL, divisor, build_integer(graph, type, 0));
+
+    if (type_facts[type].is_signed) {
+        Value *least = build_integer(graph, type, type == TYPE_I32 ? INT32_MIN : INT64_MIN);
+        Value *overflows =
+            build_binary(graph, OP_AND, build_binary(graph, OP_EQUAL, dividend, least),
+                         build_binary(graph, OP_EQUAL, divisor, build_integer(graph, type, -1)));
+
+        traps = build_binary(graph, OP_OR, traps, overflows);
+    }
+    return build_select(graph, traps, build_integer(graph, type, 1), divisor);
+}
+
+/* These return NULL if no rule applies. A constant operand of a commuting operator is b. */
+
+static Value *simplify_condition(Graph *graph, Op op, Value *a, Value *b)
+{
+    bool absorbing = op == OP_OR;
+
+    if (b->op == OP_CONSTANT)
+        return b->integer == absorbing ? b : a;
+    if (a == b)
+        return a;
+    return a == build_not(graph, b) ? build_bool(graph, absorbing) : NULL;
+}
+
+static Value *simplify_integer(Op op, Value *a, Value *b)
+{
+    if (is_integer_constant(b, 0) && (op == OP_ADD || op == OP_SUBTRACT))
+        return a;
+    if (is_integer_constant(b, 1) && (op == OP_MULTIPLY || op == OP_DIVIDE))
+        return a;
+    return is_integer_constant(b, 0) && op == OP_MULTIPLY ? b : NULL;
+}
+
+static bool is_sum_of_squares(const Value *value, int most_terms)
+{
+    if (value->op == OP_MULTIPLY)
+        return value->args[0] == value->args[1];
+    return value->op == OP_ADD && most_terms > 1 &&
+           is_sum_of_squares(value->args[0], most_terms - 1) &&
+           is_sum_of_squares(value->args[1], most_terms - 1);
+}
+
+/* Adding the squares to `start` one by one makes every addition part of a fused multiply-add.
+ * Squares cannot cancel, so their order matters only to the last bit. */
+static Value *add_squares(Graph *graph, Value *start, Value *squares)
+{
+    if (squares->op == OP_MULTIPLY)
+        return node(graph, OP_ADD, start->type, start, squares);
+    return add_squares(graph, add_squares(graph, start, squares->args[0]), squares->args[1]);
+}
+
+static Value *simplify_real(Graph *graph, Op op, Value *a, Value *b)
+{
+    enum { MOST_SQUARES = 8 };
+
+    if (op == OP_MULTIPLY && is_real_constant(b, 1))
+        return a;
+    if (op == OP_ADD && (a->scope == NULL) != (b->scope == NULL) &&
+        is_sum_of_squares(a->scope ? a : b, MOST_SQUARES))
+        return a->scope ? add_squares(graph, b, a) : add_squares(graph, a, b);
+    /* A quotient that is computed once stays exact. */
+    if (op == OP_DIVIDE && is_square_root(b) && b->varying)
+        return build_binary(graph, OP_MULTIPLY, a,
+                            node(graph, OP_RSQRT, b->type, b->args[0], NULL));
+    return NULL;
+}
+
+Value *build_binary(Graph *graph, Op op, Value *a, Value *b)
+{
+    Type type = op_facts[op].comparison ? TYPE_BOOL : a->type;
+    Value *simpler;
+
+    g_assert(a->type == b->type);
+    if (op_facts[op].commutes && b->op != OP_CONSTANT && (a->op == OP_CONSTANT || a->id > b->id))
+        return build_binary(graph, op, b, a);
+    if ((op == OP_DIVIDE || op == OP_REMAINDER) && !is_real(a))
+        b = harmless_divisor(graph, a, b);
+    if (is_real(a))
+        simpler = simplify_real(graph, op, a, b);
+    else if (a->op == OP_CONSTANT && b->op == OP_CONSTANT)
+        simpler = build_integer(
+            graph, type,
+            (int64_t)fold_integers(op, type_facts[a->type].is_signed, a->integer, b->integer));
+    else if (a->type == TYPE_BOOL)
+        simpler = simplify_condition(graph, op, a, b);
+    else
+        simpler = simplify_integer(op, a, b);
+    return simpler ? simpler : node(graph, op, type, a, b);
+}
+
+Value *build_select(Graph *graph, Value *condition, Value *a, Value *b)
+{
+    g_assert(condition->type == TYPE_BOOL && a->type == b->type);
+    if (a == b || is_true(condition))
+        return a;
+    if (is_false(condition))
+        return b;
+    if (condition->op == OP_NOT)
+        return build_select(graph, condition->args[0], b, a);
+    if (a->type != TYPE_BOOL)
+        return graph_value(graph,
+                           (Value){.op = OP_SELECT, .type = a->type, .args = {condition, a, b}});
+    if (is_true(a))
+        return build_binary(graph, OP_OR, condition, b);
+    if (is_true(b))
+        return build_binary(graph, OP_OR, build_not(graph, condition), a);
+    return build_binary(graph, OP_OR, build_binary(graph, OP_AND, condition, a),
+                        build_binary(graph, OP_AND, build_not(graph, condition), b));
+}
+
+Value *build_call(Graph *graph, const MathFunction *function, Value *const *args)
+{
+    Value call = {.op = OP_CALL, .type = args[0]->type, .function = function};
+
+    if (strcmp(function->name, "pow") == 0 && is_real_constant(args[1], 2))
+        return build_binary(graph, OP_MULTIPLY, args[0], args[0]);
+    memcpy(call.args, args, function->arity * sizeof(Value *));
+    return graph_value(graph, call);
+}
+
+Value *build_phi(Graph *graph, Loop *loop, Value *first)
+{
+    return graph_value(graph,
+                       (Value){.op = OP_PHI, .type = first->type, .args = {first}, .loop = loop});
+}
+
+Value *build_exit(Graph *graph, Value *phi)
+{
+    return node(graph, OP_EXIT, phi->type, phi, NULL);
+}

@@ -1,0 +1,23 @@
+/* Makes values, folding constants and identities on the way. Operands must have the same type. */
+#ifndef GOOSE_IR_BUILD_H
+#define GOOSE_IR_BUILD_H
+
+#include "goose/ir/ir.h"
+
+/* Of any type; wraps as a conversion would. */
+Value *build_integer(Graph *graph, Type type, int64_t integer);
+Value *build_real(Graph *graph, Type type, double real);
+Value *build_bool(Graph *graph, bool truth);
+
+Value *build_convert(Graph *graph, Type type, Value *value);
+Value *build_negate(Graph *graph, Value *value);
+Value *build_not(Graph *graph, Value *condition);
+/* Integer division never traps, since lanes that C would have skipped compute it too. */
+Value *build_binary(Graph *graph, Op op, Value *a, Value *b);
+Value *build_select(Graph *graph, Value *condition, Value *a, Value *b);
+Value *build_call(Graph *graph, const MathFunction *function, Value *const *args);
+
+Value *build_phi(Graph *graph, Loop *loop, Value *first);
+Value *build_exit(Graph *graph, Value *phi);
+
+#endif

@@ -1,0 +1,37 @@
+#include "goose/driver.h"
+
+#include <locale.h>
+#include <stdio.h>
+
+static const char usage[] =
+    "Usage: goosecc [OPTION...] FILE...\n"
+    "\n"
+    "Compiles C as cc does. Loops marked '#pragma goose parallel for' run on vector\n"
+    "units and threads, with the width chosen when the program starts.\n"
+    "\n"
+    "  -o FILE              Write the program, or with -c the object, to FILE\n"
+    "  -c                   Compile without linking\n"
+    "  --goose-arch cpu     What to build for (the default)\n"
+    "  --goose-keep FOLDER  Keep the generated code in FOLDER\n"
+    "  --help, --version\n"
+    "\n"
+    "Other options go to the C compiler, which is $CC or cc.\n";
+
+int main(int argc, char **argv)
+{
+    g_autoptr(GError) error = NULL;
+    Arguments arguments;
+
+    setlocale(LC_CTYPE, "");
+    g_set_prgname("goosecc");
+    if (arguments_init(&arguments, argc, argv, &error)) {
+        if (arguments.goal == GOAL_HELP)
+            fputs(usage, stdout);
+        else if (arguments.goal == GOAL_VERSION)
+            puts("goosecc " SKEIN_VERSION);
+        else
+            driver_build(&arguments, &error);
+    }
+    arguments_clear(&arguments);
+    return error ? (int)error_report("", error) : STATUS_DONE;
+}
