@@ -1,0 +1,115 @@
+/* Compiles a region expression to terms that jump to one another, so that testing a point needs no
+ * stack and stops as soon as the answer is known. Complements are pushed down to the half-spaces.
+ */
+#include "transport/input/reader.h"
+
+#include <string.h>
+
+enum { MAX_REGION_NESTING = 200 };
+
+typedef struct {
+    Reader *r;
+    xmlNode *node;
+    int cell_id;
+    const char *at;
+    int nesting;
+} Parser;
+
+_Noreturn static void refuse_region(const Parser *parser, const char *expected)
+{
+    refuse(parser->r, xml_place(parser->node, "region"),
+           "the region of cell %d needs %s %s '%.20s'", parser->cell_id, expected,
+           *parser->at ? "at" : "at its end, after", *parser->at ? parser->at : parser->at - 1);
+}
+
+static char peek(Parser *parser)
+{
+    while (g_ascii_isspace(*parser->at))
+        parser->at++;
+    return *parser->at;
+}
+
+/* Where the terms from `first` on would end with `verdict`, they go on to the next term instead. */
+static void continue_after(const Parser *parser, guint first, i32 verdict)
+{
+    GArray *terms = parser->r->terms;
+
+    for (Term *term = AT(terms, Term, first); term < AT(terms, Term, terms->len); term++) {
+        term->if_in = term->if_in == verdict ? (i32)terms->len : term->if_in;
+        term->if_out = term->if_out == verdict ? (i32)terms->len : term->if_out;
+    }
+}
+
+static void parse_union(Parser *parser, bool negated);
+
+/* factor = "~"* ("(" union ")" | ("+" | "-")? surface) */
+static void parse_factor(Parser *parser, bool negated)
+{
+    for (; peek(parser) == '~'; parser->at++)
+        negated = !negated;
+    if (*parser->at == '(') {
+        if (++parser->nesting > MAX_REGION_NESTING)
+            refuse_region(parser, "fewer than 200 nested parentheses");
+        parser->at++;
+        parse_union(parser, negated);
+        if (peek(parser) != ')')
+            refuse_region(parser, "a ')'");
+        parser->at++;
+        parser->nesting--;
+        return;
+    }
+    bool minus = *parser->at == '-';
+    const char *digits = parser->at + (minus || *parser->at == '+');
+    char *end;
+    guint64 id = g_ascii_strtoull(digits, &end, 10);
+
+    if (!g_ascii_isdigit(*digits) || id > INT32_MAX)
+        refuse_region(parser, "a surface id, '(' or '~'");
+    parser->at = end;
+
+    Term term = {require_id(parser->r, parser->node, ID_SURFACE, (int)id), minus == negated,
+                 REGION_INSIDE, REGION_OUTSIDE};
+
+    g_array_append_val(parser->r->terms, term);
+}
+
+/* intersection = factor+ */
+static void parse_intersection(Parser *parser, bool negated)
+{
+    for (;;) {
+        guint first = parser->r->terms->len;
+
+        parse_factor(parser, negated);
+        if (strchr("|)", peek(parser)))
+            return;
+        continue_after(parser, first, negated ? REGION_OUTSIDE : REGION_INSIDE);
+    }
+}
+
+/* union = intersection ("|" intersection)* */
+static void parse_union(Parser *parser, bool negated)
+{
+    for (;; parser->at++) {
+        guint first = parser->r->terms->len;
+
+        parse_intersection(parser, negated);
+        if (peek(parser) != '|')
+            return;
+        continue_after(parser, first, negated ? REGION_INSIDE : REGION_OUTSIDE);
+    }
+}
+
+void read_region(Cell *cell, Reader *r, xmlNode *node)
+{
+    Parser parser = {r, node, cell->id, xml_text(r, node, "region"), 0};
+
+    cell->first_term = (i32)r->terms->len;
+    if (!parser.at || !*parser.at)
+        return;
+    parse_union(&parser, false);
+    if (peek(&parser))
+        refuse_region(&parser, "a '(' to match the one");
+    cell->term_count = (i32)r->terms->len - cell->first_term;
+    for (guint t = cell->first_term; t < r->terms->len; t++)
+        cell->has_union |= AT(r->terms, Term, t)->if_out != REGION_OUTSIDE;
+}

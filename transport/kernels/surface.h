@@ -1,0 +1,169 @@
+/* Surfaces, and the regions that they bound. Points are in the frame of the surface's universe.
+ *
+ * Nothing is nudged. A point closer to a surface than COINCIDENT is on the side that it is heading
+ * for, and distances are worked out from the side that the particle is known to be on. */
+#ifndef TRANSPORT_KERNELS_SURFACE_H
+#define TRANSPORT_KERNELS_SURFACE_H
+
+#include "transport/kernels/model.h"
+
+#define COINCIDENT 1e-9
+/* No distance is larger; those above FAR / 2 mean "never". */
+#define FAR 1e300
+
+FN double dot3(const double *a, const double *b)
+{
+    return a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
+}
+
+FN double not_negative(double x)
+{
+    return x > 0 ? x : 0;
+}
+
+/* Returns the surface's function, positive on its positive side, and a multiple of its gradient. */
+FN double surface_function(double *normal, GLOBAL const Surface *surface, const double *point)
+{
+    if (surface->shape == SHAPE_PLANE) {
+        UNROLL for (int a = 0; a < 3; a++) normal[a] = surface->vector[a];
+        return dot3(normal, point) - surface->constant;
+    }
+    UNROLL for (int a = 0; a < 3; a++) normal[a] =
+        surface->mask[a] * (point[a] - surface->vector[a]);
+    return dot3(normal, normal) - surface->constant;
+}
+
+/* Whether the point is on the positive side; *touching says if the direction had to decide. */
+FN bool surface_side(bool *touching, GLOBAL const Surface *surface, const double *point,
+                     const double *direction)
+{
+    double normal[3], value = surface_function(normal, surface, point);
+
+    *touching = fabs(value) < COINCIDENT * surface->slope;
+    return (*touching ? dot3(normal, direction) : value) > 0;
+}
+
+/* The distance at which a ray leaves the given side; 0 if rounding has it outside already. */
+FN double surface_exit(GLOBAL const Surface *surface, bool positive, const double *point,
+                       const double *direction)
+{
+    double normal[3], value = surface_function(normal, surface, point);
+    double rate = dot3(normal, direction);
+
+    if (surface->shape == SHAPE_PLANE)
+        return (positive ? -rate : rate) > 0 ? not_negative(-value / rate) : FAR;
+    double across = 0;
+
+    UNROLL for (int a = 0; a < 3; a++) across += surface->mask[a] * direction[a] * direction[a];
+    double discriminant = rate * rate - across * value;
+
+    if (positive)
+        return rate < 0 && discriminant > 0 ? not_negative((-rate - sqrt(discriminant)) / across)
+                                            : FAR;
+    return across > 0 ? not_negative((sqrt(not_negative(discriminant)) - rate) / across) : FAR;
+}
+
+FN void surface_unit_normal(double *normal, GLOBAL const Surface *surface, const double *point)
+{
+    surface_function(normal, surface, point);
+    double length = sqrt(dot3(normal, normal));
+
+    UNROLL for (int a = 0; a < 3; a++) normal[a] /= length;
+}
+
+/* What is known beyond the point and its direction. */
+typedef struct {
+    i32 surface; /* just crossed, or NONE */
+    bool positive;
+    bool lenient; /* a point that touches any other surface is on whichever side is asked for */
+} Knowledge;
+
+FN bool cell_contains(const Model *model, GLOBAL const Cell *cell, const double *point,
+                      const double *direction, Knowledge known)
+{
+    i32 next = cell->term_count > 0 ? cell->first_term : REGION_INSIDE;
+
+    while (next >= 0) {
+        GLOBAL const Term *term = &model->terms[next];
+        bool touching = false, positive = known.positive;
+
+        if (term->surface != known.surface)
+            positive = surface_side(&touching, &model->surfaces[term->surface], point, direction);
+        next = positive == (bool)term->positive || (touching && known.lenient) ? term->if_in
+                                                                               : term->if_out;
+    }
+    return next == REGION_INSIDE;
+}
+
+/* Of the half-spaces that a ray is leaving at this point, one with a boundary condition if there is
+ * one. Returns `otherwise` if there are none. */
+FN i32 term_being_left(const Model *model, GLOBAL const Cell *cell, const double *point,
+                       const double *direction, i32 otherwise)
+{
+    for (i32 t = cell->first_term; t < cell->first_term + cell->term_count; t++) {
+        GLOBAL const Surface *surface = &model->surfaces[model->terms[t].surface];
+        bool touching;
+
+        if (surface_side(&touching, surface, point, direction) == (bool)model->terms[t].positive ||
+            !touching)
+            continue;
+        if (surface->boundary != BOUNDARY_OPEN)
+            return t;
+        otherwise = t;
+    }
+    return otherwise;
+}
+
+/* A ray can cross a union's surfaces without leaving it, so this follows it from one to the next.
+ */
+FN double union_exit(i32 *exit_term, const Model *model, GLOBAL const Cell *cell,
+                     const double *start, const double *direction)
+{
+    Knowledge nothing = {NONE, false, false};
+    double point[3] = {start[0], start[1], start[2]}, travelled = 0;
+
+    *exit_term = cell->first_term;
+    while (cell_contains(model, cell, point, direction, nothing)) {
+        double nearest = FAR;
+
+        for (i32 t = cell->first_term; t < cell->first_term + cell->term_count; t++) {
+            GLOBAL const Surface *surface = &model->surfaces[model->terms[t].surface];
+            bool touching, positive = surface_side(&touching, surface, point, direction);
+            double distance = surface_exit(surface, positive, point, direction);
+
+            if (distance < nearest) {
+                nearest = distance;
+                *exit_term = t;
+            }
+        }
+        if (nearest > FAR / 2)
+            return FAR;
+        /* At least a step that rounding cannot swallow. */
+        travelled += fmax(nearest, fmax(COINCIDENT / 16, travelled * 1e-15));
+        UNROLL for (int a = 0; a < 3; a++) point[a] = start[a] + travelled * direction[a];
+    }
+    *exit_term = term_being_left(model, cell, point, direction, *exit_term);
+    return travelled;
+}
+
+FN double cell_exit(i32 *exit_term, const Model *model, GLOBAL const Cell *cell,
+                    const double *point, const double *direction)
+{
+    if (cell->has_union)
+        return union_exit(exit_term, model, cell, point, direction);
+    double nearest = FAR;
+    i32 first = NONE;
+
+    for (i32 t = cell->first_term; t < cell->first_term + cell->term_count; t++) {
+        GLOBAL const Term *term = &model->terms[t];
+        double distance =
+            surface_exit(&model->surfaces[term->surface], term->positive, point, direction);
+
+        first = distance < nearest ? t : first;
+        nearest = distance < nearest ? distance : nearest;
+    }
+    *exit_term = first;
+    return nearest;
+}
+
+#endif

@@ -1,0 +1,203 @@
+#include "transport/run/simulation.h"
+
+#include "common/progress.h"
+#include "transport/run/bank.h"
+
+#include <stdio.h>
+#include <string.h>
+
+/* A run fails once it has lost this many particles, or this share of them if that is more. */
+enum { LOST_LIMIT = 10 };
+static const double LOST_SHARE = 1e-6;
+
+/* The starts, the sites with room to grow, their ranks, and the statepoint's copies. */
+enum { BYTES_PER_EIGENVALUE_PARTICLE = 4 * sizeof(Site), BYTES_PER_SAVED_PARTICLE = 320 };
+/* A batch's scores, the moments, and the statepoint's copies. */
+enum { BYTES_PER_RESULT = sizeof(double) + 3 * sizeof(Moments) };
+
+static bool check_memory(const Problem *problem, const SkeinDevice *device, GError **error)
+{
+    const Settings *settings = &problem->settings;
+    double bytes =
+        (double)problem->result_count * BYTES_PER_RESULT +
+        (double)settings->particles * (settings->eigenvalue * BYTES_PER_EIGENVALUE_PARTICLE +
+                                       settings->saves_source * BYTES_PER_SAVED_PARTICLE);
+
+    return bytes < skein_device_memory(device) ||
+           fail(error,
+                "%s: %d particles a batch and %d tally results need %.3g GB of memory, and "
+                "there are %.3g GB",
+                problem->path, settings->particles, problem->result_count, bytes / 1e9,
+                skein_device_memory(device) / 1e9);
+}
+
+bool simulation_init(Simulation *simulation, const Problem *problem, const SkeinDevice *device,
+                     Schedule schedule, GError **error)
+{
+    const Settings *settings = &problem->settings;
+    Results *results = &simulation->results;
+    BatchWork *work = &simulation->work;
+
+    *simulation = (Simulation){
+        .problem = problem,
+        .device = *device,
+        .schedule = schedule,
+        .work = {.model = &problem->model,
+                 .batch = {.seed = settings->seed,
+                           .site_yield = 1,
+                           .histories = settings->particles},
+                 .follows_secondaries = !settings->eigenvalue,
+                 .lost_limit = (long long)fmax(LOST_LIMIT, LOST_SHARE * settings->particles *
+                                                               settings->batches)},
+        .sinks = g_ptr_array_new_with_free_func((GDestroyNotify)sink_free)};
+    g_mutex_init(&work->scores_lock);
+    if (!check_memory(problem, device, error))
+        return false;
+    work->scores = g_new0(double, problem->result_count);
+    results->tallies = g_new0(Moments, problem->result_count);
+    results->globals = g_malloc0_n(settings->batches, sizeof *results->globals);
+    work->starts = results->starts = settings->eigenvalue ? g_new(Site, settings->particles) : NULL;
+    for (int thread = 0; thread < device->threads; thread++) {
+        Sink *sink = sink_new(work, problem->result_count);
+
+        if (!sink)
+            return fail(error, "out of memory for %d threads", device->threads);
+        g_ptr_array_add(simulation->sinks, sink);
+    }
+    return true;
+}
+
+void simulation_clear(Simulation *simulation)
+{
+    g_ptr_array_unref(simulation->sinks);
+    g_mutex_clear(&simulation->work.scores_lock);
+    g_free(simulation->work.scores);
+    g_free(simulation->results.tallies);
+    g_free(simulation->results.globals);
+    g_free(simulation->results.starts);
+}
+
+static void run_thread(void *context, int64_t item, int worker)
+{
+    const Simulation *simulation = context;
+    Sink *sink = simulation->sinks->pdata[item];
+
+    (void)worker;
+    sink->next_history = sink->end_history = 0;
+    (simulation->schedule == SCHEDULE_EVENT ? schedule_events : schedule_histories)(sink);
+}
+
+static char *describe_loss(const LostParticle *lost, const Batch *batch)
+{
+    static const char *const causes[] = {
+        [LOST_IN_GAP] =
+            "is in no cell: the geometry has a gap, or an outer surface has no boundary condition",
+        [LOST_IN_VOID] = "flies through void for ever: an outer surface has no boundary condition",
+        [LOST_ENDLESS] = "never ends: nothing absorbs it or lets it out",
+        [LOST_AT_SOURCE] = "could not start: in a million tries the source gave no point that is "
+                           "inside the geometry and meets its constraints"};
+    g_autofree char *cell = lost->last_cell_id == NONE || lost->loss == LOST_AT_SOURCE
+                                ? g_strdup("")
+                                : g_strdup_printf(", last in cell %d,", lost->last_cell_id);
+
+    return g_strdup_printf("particle %u of batch %u at (%.9g, %.9g, %.9g)%s %s", lost->history + 1,
+                           batch->number + 1, lost->position[0], lost->position[1],
+                           lost->position[2], cell, causes[lost->loss]);
+}
+
+static bool report_losses(Simulation *simulation, GError **error)
+{
+    const BatchWork *work = &simulation->work;
+    const char *path = simulation->problem->path;
+    g_autofree char *last = NULL;
+
+    for (guint s = 0; s < simulation->sinks->len; s++) {
+        GArray *list = ((Sink *)simulation->sinks->pdata[s])->lost;
+
+        for (guint n = 0; n < list->len; n++) {
+            const LostParticle *lost = &g_array_index(list, LostParticle, n);
+
+            g_free(last);
+            last = describe_loss(lost, &work->batch);
+            if (lost->loss == LOST_AT_SOURCE || lost->loss == LOST_ENDLESS)
+                return fail(error, "%s: %s", path, last);
+            if (++simulation->results.lost_count < LOST_LIMIT)
+                fprintf(stderr, "WARNING: %s\n", last);
+        }
+        g_array_set_size(list, 0);
+    }
+    if (work->multiplies_without_end)
+        return fail(error,
+                    "%s: a fission chain does not die out: with a fixed source the system "
+                    "must be subcritical",
+                    path);
+    return !work->stopped || fail(error, "%s: too many particles are lost; %s", path, last);
+}
+
+static void collect_scores(Simulation *simulation)
+{
+    const Problem *problem = simulation->problem;
+    const Settings *settings = &problem->settings;
+    Results *results = &simulation->results;
+    double *globals = results->globals[results->batches], *scores = simulation->work.scores;
+    bool active = simulation->work.batch.tallies_on;
+    /* As in OpenMC, only the tallies of a fixed source scale with its strength. */
+    double scale = (settings->eigenvalue ? 1 : settings->source_strength) / settings->particles;
+
+    for (guint s = 0; s < simulation->sinks->len; s++) {
+        Sink *sink = simulation->sinks->pdata[s];
+
+        for (int which = 0; which < GLOBAL_RESULTS; which++)
+            globals[which] += sink->globals[which] / settings->particles;
+        memset(sink->globals, 0, sizeof sink->globals);
+        if (active)
+            sink_merge_scores(sink, problem->result_count);
+    }
+    for (int r = 0; active && r < problem->result_count; r++) {
+        double value = scores[r] * scale;
+
+        results->tallies[r].sum += value;
+        results->tallies[r].squares += value * value;
+        scores[r] = 0;
+    }
+    results->batches++;
+    results->active_batches += active;
+}
+
+/* The yield is steered by the count of sites, not by an estimate of k: a sum's last bit depends on
+ * the threads, and would sooner or later change a history. */
+static bool prepare_next_source(Simulation *simulation, GError **error)
+{
+    Batch *batch = &simulation->work.batch;
+    u64 sites = bank_resample(simulation->results.starts, simulation->sinks, batch);
+
+    if (sites == 0)
+        return fail(error,
+                    "%s: batch %u made no fission neutron: the source does not reach "
+                    "fissionable material, or there are too few particles",
+                    simulation->problem->path, batch->number + 1);
+    batch->site_yield *= (double)batch->histories / (double)sites;
+    batch->from_sites = true;
+    return true;
+}
+
+bool simulation_run_batch(Simulation *simulation, GError **error)
+{
+    const Settings *settings = &simulation->problem->settings;
+    Results *results = &simulation->results;
+    BatchWork *work = &simulation->work;
+    double start = wall_seconds();
+
+    work->batch.number = results->batches;
+    work->batch.tallies_on = results->batches >= settings->inactive;
+    work->next_history = 0;
+    skein_launch(&simulation->device, run_thread, simulation, simulation->device.threads);
+    if (!report_losses(simulation, error))
+        return false;
+    collect_scores(simulation);
+    bool done = !settings->eigenvalue || prepare_next_source(simulation, error);
+
+    *(work->batch.tallies_on ? &results->active_seconds : &results->inactive_seconds) +=
+        wall_seconds() - start;
+    return done;
+}

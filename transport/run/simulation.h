@@ -1,0 +1,27 @@
+/* Runs a problem batch by batch. */
+#ifndef TRANSPORT_RUN_SIMULATION_H
+#define TRANSPORT_RUN_SIMULATION_H
+
+#include "transport/run/results.h"
+#include "transport/run/schedule.h"
+
+#include <skein/skein.h>
+
+typedef struct {
+    const Problem *problem;
+    SkeinDevice device;
+    Schedule schedule;
+    BatchWork work;
+    GPtrArray *sinks; /* by thread */
+    Results results;
+} Simulation;
+
+/* The simulation must not move afterwards, and must be cleared even on failure. */
+bool simulation_init(Simulation *simulation, const Problem *problem, const SkeinDevice *device,
+                     Schedule schedule, GError **error);
+void simulation_clear(Simulation *simulation);
+
+/* Lost particles are reported on stderr; too many of them fail the batch. */
+bool simulation_run_batch(Simulation *simulation, GError **error);
+
+#endif

@@ -1,0 +1,102 @@
+#include "transport/run/sink.h"
+
+#include <skein/skein.h>
+#include <string.h>
+
+/* Few enough that threads finish together, and enough that they rarely meet at the counter. */
+enum { HISTORIES_PER_CLAIM = 16 };
+/* Chains in a subcritical system stay far below this. */
+enum { MAX_WAITING_SECONDARIES = 1 << 18 };
+
+Sink *sink_new(BatchWork *work, int result_count)
+{
+    bool has_copy = result_count <= PRIVATE_RESULTS;
+    Sink *sink = skein_buffer_new(sizeof *sink + (has_copy ? result_count * sizeof(double) : 0));
+
+    if (!sink)
+        return NULL;
+    sink->work = work;
+    sink->scores = has_copy ? (double *)(sink + 1) : NULL;
+    sink->sites = g_array_new(FALSE, FALSE, sizeof(Site));
+    sink->lost = g_array_new(FALSE, FALSE, sizeof(LostParticle));
+    return sink;
+}
+
+void sink_free(Sink *sink)
+{
+    g_array_unref(sink->sites);
+    g_array_unref(sink->lost);
+    skein_buffer_free(sink);
+}
+
+void sink_flush_buffer(Sink *sink)
+{
+    double *scores = sink->work->scores;
+
+    g_mutex_lock(&sink->work->scores_lock);
+    for (int s = 0; s < sink->buffered; s++)
+        scores[sink->buffer[s].result] += sink->buffer[s].amount;
+    g_mutex_unlock(&sink->work->scores_lock);
+    sink->buffered = 0;
+}
+
+void sink_merge_scores(Sink *sink, int result_count)
+{
+    sink_flush_buffer(sink);
+    for (int r = 0; sink->scores && r < result_count; r++) {
+        sink->work->scores[r] += sink->scores[r];
+        sink->scores[r] = 0;
+    }
+}
+
+bool sink_claim_history(Sink *sink, u32 *history)
+{
+    BatchWork *work = sink->work;
+
+    if (work->stopped)
+        return false;
+    if (sink->next_history == sink->end_history) {
+        if (work->next_history >= work->batch.histories)
+            return false;
+        u32 first = atomic_fetch_add(&work->next_history, HISTORIES_PER_CLAIM);
+
+        sink->next_history = MIN(first, work->batch.histories);
+        sink->end_history = MIN(first + HISTORIES_PER_CLAIM, work->batch.histories);
+    }
+    if (sink->next_history == sink->end_history)
+        return false;
+    *history = sink->next_history++;
+    return true;
+}
+
+bool sink_take_secondary(Sink *sink, Site *site)
+{
+    GArray *sites = sink->sites;
+
+    if (!sink->work->follows_secondaries || sites->len == 0 || sink->work->stopped)
+        return false;
+    *site = g_array_index(sites, Site, sites->len - 1);
+    g_array_set_size(sites, sites->len - 1);
+    return true;
+}
+
+void sink_site(Sink *sink, const Site *site)
+{
+    if (sink->work->follows_secondaries && sink->sites->len == MAX_WAITING_SECONDARIES)
+        sink->work->stopped = sink->work->multiplies_without_end = true;
+    else
+        g_array_append_vals(sink->sites, site, 1);
+}
+
+void sink_lost(Sink *sink, const Particle *p, Loss loss)
+{
+    BatchWork *work = sink->work;
+    LostParticle lost = {.history = p->history, .last_cell_id = NONE, .loss = loss};
+
+    memcpy(lost.position, p->position, sizeof lost.position);
+    if (p->level_count > 0)
+        lost.last_cell_id = work->model->cells[p->levels[p->level_count - 1].cell].id;
+    g_array_append_val(sink->lost, lost);
+    if (++work->lost_count >= work->lost_limit || loss == LOST_AT_SOURCE || loss == LOST_ENDLESS)
+        work->stopped = true;
+}

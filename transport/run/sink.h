@@ -1,0 +1,84 @@
+/* Where one CPU thread's results go: the hooks that transport/kernels/events.h asks for. */
+#ifndef TRANSPORT_RUN_SINK_H
+#define TRANSPORT_RUN_SINK_H
+
+#include "transport/kernels/particle.h"
+#include "transport/problem.h"
+
+#include <stdatomic.h>
+
+/* What the threads of a batch share. */
+typedef struct {
+    const Model *model;
+    Batch batch;
+    const Site *starts;
+    bool follows_secondaries; /* otherwise they are banked for the next batch */
+    double *scores;           /* by result */
+    GMutex scores_lock;
+    atomic_uint next_history;
+    atomic_bool stopped;
+    atomic_llong lost_count; /* in the whole run */
+    long long lost_limit;
+    atomic_bool multiplies_without_end;
+} BatchWork;
+
+typedef struct {
+    i32 result;
+    double amount;
+} Score;
+
+typedef struct {
+    double position[3];
+    u32 history;
+    i32 last_cell_id; /* NONE if it was in no cell */
+    Loss loss;
+} LostParticle;
+
+/* Tallies of up to this many results get a copy in each thread. Larger ones are scored into a
+ * buffer, which is added to the shared array whenever it fills. */
+enum { PRIVATE_RESULTS = 1 << 17, BUFFERED_SCORES = 2048 };
+
+typedef struct {
+    double globals[GLOBAL_RESULTS];
+    BatchWork *work;
+    double *scores; /* or NULL */
+    int buffered;
+    Score buffer[BUFFERED_SCORES];
+    GArray *sites;                 /* in order of birth */
+    GArray *lost;                  /* of LostParticle */
+    u32 next_history, end_history; /* that it has claimed */
+} Sink;
+
+/* NULL if there is no memory. */
+Sink *sink_new(BatchWork *work, int result_count);
+void sink_free(Sink *sink);
+
+/* Adds the thread's scores to the shared array, and zeroes them. */
+void sink_merge_scores(Sink *sink, int result_count);
+void sink_flush_buffer(Sink *sink);
+
+/* False when the batch has no history left. */
+bool sink_claim_history(Sink *sink, u32 *history);
+/* Takes the newest secondary that waits to be followed, if there is one. */
+bool sink_take_secondary(Sink *sink, Site *site);
+
+FN void sink_global(Sink *sink, int which, double amount)
+{
+    sink->globals[which] += amount;
+}
+
+FN void sink_score(Sink *sink, i32 result, double amount)
+{
+    if (sink->scores) {
+        sink->scores[result] += amount;
+        return;
+    }
+    sink->buffer[sink->buffered++] = (Score){result, amount};
+    if (sink->buffered == BUFFERED_SCORES)
+        sink_flush_buffer(sink);
+}
+
+void sink_site(Sink *sink, const Site *site);
+void sink_lost(Sink *sink, const Particle *p, Loss loss);
+
+#endif
