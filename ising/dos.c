@@ -17,7 +17,6 @@ typedef struct {
     Sweep sweep;
     Grid grid;
     SkeinDevice device; /* with no more threads than memory allows */
-    double seconds;
 } Plan;
 
 static double usable_memory(const SkeinDevice *device)
@@ -46,28 +45,25 @@ static bool fit_in_memory(Plan *plan, GError **error)
     return true;
 }
 
-static bool plan_init(Plan *plan, const Instance *instance, const SkeinDevice *device,
-                      GError **error)
+static double sweep_seconds(const Order *order, double points)
 {
-    Order order;
+    return points * (order->cost * SECONDS_PER_UPDATE + SECONDS_PER_COEFFICIENT);
+}
 
-    order_init(&order, instance, grid_guess_points(instance));
-    double bytes = evaluate_thread_bytes(device, order.width);
+static bool plan_init(Plan *plan, const Instance *instance, const Order *order,
+                      const SkeinDevice *device, GError **error)
+{
+    double bytes = evaluate_thread_bytes(device, order->width);
 
-    if (order.width > SWEEP_MAX_WIDTH || bytes > usable_memory(device)) {
-        order_clear(&order);
+    if (order->width > SWEEP_MAX_WIDTH || bytes > usable_memory(device))
         return fail(error,
-                    "the instance is too wide: the best order found has a frontier of %d spins "
-                    "(the limit is %d), which needs %.3g GB of memory (%.3g GB are usable)",
-                    order.width, SWEEP_MAX_WIDTH, bytes / GIGABYTE,
+                    "the instance is too wide: the best order found has a frontier of at least %d "
+                    "spins (the limit is %d), which needs %.3g GB of memory (%.3g GB are usable)",
+                    order->width, SWEEP_MAX_WIDTH, bytes / GIGABYTE,
                     usable_memory(device) / GIGABYTE);
-    }
     plan->device = *device;
-    sweep_init(&plan->sweep, instance, &order);
+    sweep_init(&plan->sweep, instance, order);
     grid_init(&plan->grid, instance, &plan->sweep);
-    plan->seconds =
-        grid_points(&plan->grid) * (order.cost * SECONDS_PER_UPDATE + SECONDS_PER_COEFFICIENT);
-    order_clear(&order);
     if (fit_in_memory(plan, error))
         return true;
     sweep_clear(&plan->sweep);
@@ -98,27 +94,42 @@ static double enumeration_seconds(const Instance *instance, const SkeinDevice *d
     return ldexp(SECONDS_PER_STATE, instance->spins);
 }
 
+/* False if the points would take longer than `rival` seconds, or with an error if they cannot be
+ * used at all. */
+static bool plan_to_beat(Plan *plan, double rival, const Instance *instance,
+                         const SkeinDevice *device, GError **error)
+{
+    double guess = grid_guess_points(instance);
+    Order order;
+
+    order_init(&order, instance, guess);
+    /* The exact grid costs a sweep, so the guess is asked first. */
+    bool planned =
+        sweep_seconds(&order, guess) < rival && plan_init(plan, instance, &order, device, error);
+    bool faster = planned && sweep_seconds(&order, grid_points(&plan->grid)) < rival;
+
+    if (planned && !faster)
+        sweep_clear(&plan->sweep);
+    order_clear(&order);
+    return faster;
+}
+
 bool dos_compute(Table *table, const Instance *instance, Method method, const SkeinDevice *device,
                  GError **error)
 {
     double rival = method == METHOD_POINTS ? INFINITY : enumeration_seconds(instance, device);
-    bool by_points = false, done = true;
+    bool can_enumerate = isfinite(rival), done = can_enumerate;
     Plan plan;
 
-    if (method == METHOD_ENUMERATION && isinf(rival))
+    if (method == METHOD_ENUMERATION && !can_enumerate)
         return fail(error, "%d spins with these couplings are too many to enumerate",
                     instance->spins);
-    if (method != METHOD_ENUMERATION) {
-        /* The plan's refusal matters only if there is no other way. */
-        if (plan_init(&plan, instance, device, isinf(rival) ? error : NULL)) {
-            by_points = plan.seconds < rival;
-            done = !by_points || run_plan(table, &plan, error);
-            sweep_clear(&plan.sweep);
-        } else if (isinf(rival)) {
-            return false;
-        }
-    }
-    if (!by_points)
+    if (method != METHOD_ENUMERATION &&
+        plan_to_beat(&plan, rival, instance, device, can_enumerate ? NULL : error)) {
+        done = run_plan(table, &plan, error);
+        sweep_clear(&plan.sweep);
+    } else if (can_enumerate) {
         enumerate(table, instance, device);
+    }
     return done && table_check(table, instance, error);
 }

@@ -1,5 +1,6 @@
 /* Beam search for an elimination order. Each level extends every kept order by one frontier site
- * (by any site when the frontier is empty) and keeps those with the smallest frontier. */
+ * (when the frontier is empty, by any site of the next connected component) and keeps those with
+ * the smallest frontier. */
 #include "ising/order.h"
 
 #include <math.h>
@@ -66,18 +67,47 @@ static void advance(Node *node, uint8_t *state, const Instance *instance)
     }
     state[node->site] = SUMMED_OUT;
     node->width = MAX(node->width, MAX(before, node->frontier));
-    node->cost += ldexp(1, MIN(MAX(before, node->frontier), 1000));
+    node->cost += ldexp(1, MAX(before, node->frontier));
     node->signature ^= site_signature(node->site);
+}
+
+/* These two mark sites as candidates, which the frontier's own are from the start. */
+static void mark_component(uint8_t *eligible, const Instance *instance, int site)
+{
+    eligible[site] = IN_FRONTIER;
+    FOR_EACH (bond, instance, site)
+        if (eligible[bond->site] == UNTOUCHED)
+            mark_component(eligible, instance, bond->site);
+}
+
+/* Where every frontier site would bring in many more, as the hub of a star would, the untouched
+ * sites that widen the frontier less are marked too. */
+static void mark_cheaper_sites(uint8_t *eligible, const uint8_t *state, const Instance *instance)
+{
+    int least = instance->spins;
+
+    for (int site = 0; site < instance->spins; site++)
+        if (state[site] == IN_FRONTIER)
+            least = MIN(least, untouched_neighbours(instance, state, site));
+    for (int site = 0; least > 1 && site < instance->spins; site++)
+        if (state[site] == UNTOUCHED && untouched_neighbours(instance, state, site) < least - 1)
+            eligible[site] = IN_FRONTIER;
 }
 
 static void add_children(GArray *children, const Node *level, int parent, const uint8_t *state,
                          uint8_t *scratch, const Instance *instance)
 {
-    uint8_t eligible = level[parent].frontier ? IN_FRONTIER : UNTOUCHED;
+    int spins = instance->spins, room = ORDER_MAX_WIDTH - level[parent].frontier;
+    uint8_t *eligible = memcpy(scratch + spins, state, spins);
 
-    memcpy(scratch, state, instance->spins);
-    for (int site = 0; site < instance->spins; site++) {
-        if (state[site] != eligible)
+    if (level[parent].frontier == 0)
+        mark_component(eligible, instance,
+                       (int)((const uint8_t *)memchr(state, UNTOUCHED, spins) - state));
+    else
+        mark_cheaper_sites(eligible, state, instance);
+    memcpy(scratch, state, spins);
+    for (int site = 0; site < spins; site++) {
+        if (eligible[site] != IN_FRONTIER || untouched_neighbours(instance, state, site) > room)
             continue;
         Node child = level[parent];
 
@@ -122,7 +152,7 @@ static void search(Order *order, const Instance *instance, int beam)
 {
     size_t spins = instance->spins;
     g_autofree Node *nodes = g_new0(Node, (spins + 1) * beam);
-    g_autofree uint8_t *states = g_malloc0((2 * beam + 1) * spins);
+    g_autofree uint8_t *states = g_malloc0((2 * beam + 2) * spins);
     g_autoptr(GArray) children = g_array_new(FALSE, FALSE, sizeof(Node));
     int count = 1;
 
@@ -135,6 +165,10 @@ static void search(Order *order, const Instance *instance, int beam)
         for (int n = 0; n < count; n++)
             add_children(children, level, n, now + n * spins, states + spins * 2 * beam, instance);
         count = keep_best(next, beam, children);
+        if (count == 0) {
+            *order = (Order){NULL, ORDER_MAX_WIDTH, ldexp(1, ORDER_MAX_WIDTH)};
+            return;
+        }
         for (int n = 0; n < count; n++) {
             Node replay = next[n];
 
@@ -154,13 +188,14 @@ void order_init(Order *order, const Instance *instance, double uses)
     double spins = instance->spins;
 
     search(order, instance, FIRST_BEAM);
-    for (int beam = 4 * FIRST_BEAM; beam * spins * MAX(spins, 256) <= MAX_SEARCH_BYTES &&
-                                    beam * spins * SEARCH_COST * SEARCH_SHARE < order->cost * uses;
+    for (int beam = 4 * FIRST_BEAM;
+         order->sites && beam * spins * MAX(spins, 1024) <= MAX_SEARCH_BYTES &&
+         beam * spins * SEARCH_COST * SEARCH_SHARE < order->cost * uses;
          beam *= 4) {
         Order other;
 
         search(&other, instance, beam);
-        if (other.cost < order->cost) {
+        if (other.sites && other.cost < order->cost) {
             order_clear(order);
             *order = other;
         } else {

@@ -5,8 +5,11 @@
 
 #include "ising/instance.h"
 
+/* The search gives up at a frontier of this size, far beyond any memory. */
+enum { ORDER_MAX_WIDTH = 48 };
+
 typedef struct {
-    int *sites;
+    int *sites;  /* NULL if it gave up */
     int width;   /* the largest frontier */
     double cost; /* the sum of 2^(frontier size) over the steps */
 } Order;

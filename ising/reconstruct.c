@@ -5,6 +5,10 @@
 
 #include <flint/nmod_poly.h>
 #include <flint/ulong_extras.h>
+/* FLINT 3 no longer includes this through the others, and 2.8 lacks it. */
+#if __has_include(<flint/nmod.h>)
+#include <flint/nmod.h>
+#endif
 
 typedef struct {
     slong length;
@@ -76,7 +80,7 @@ static void interpolate_column(void *context, int64_t item, int worker)
     const Field *field = &job->fields[item / grid->x_order];
     const Transform *transform = &job->along_y[item / grid->x_order];
     u64 *top = field->values + item % grid->x_order;
-    g_autofree u64 *column = g_new(u64, grid->y_order);
+    g_autofree u64 *column = g_new0(u64, grid->y_order);
 
     (void)worker;
     for (int j = 0; j < grid->y_order; j++) {

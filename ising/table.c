@@ -93,7 +93,7 @@ static const char *broken_identity(mpz_t *sums, mpz_t term, const Table *table,
 bool table_check(const Table *table, const Instance *instance, GError **error)
 {
     int count = MOMENTS + instance->spins + 2;
-    g_autofree mpz_t *numbers = g_new(mpz_t, count);
+    g_autofree mpz_t *numbers = g_new0(mpz_t, count);
 
     for (int i = 0; i < count; i++)
         mpz_init(numbers[i]);

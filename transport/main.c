@@ -34,7 +34,7 @@ static bool parse_request(Request *request, int argc, char **argv, GError **erro
         "model.xml, and writes statepoint.N.h5 in the current folder.",
         options};
 
-    *request = (Request){.particles = NOT_GIVEN, .schedule = SCHEDULE_EVENT};
+    *request = (Request){.particles = NOT_GIVEN, .schedule = SCHEDULE_HISTORY};
     if (!command_parse(&request->device, &command, &argc, &argv, error))
         return false;
     if (argc > 2)
@@ -48,9 +48,9 @@ static bool parse_request(Request *request, int argc, char **argv, GError **erro
         (request->particles < 1 || request->particles > MAX_PARTICLES))
         return fail_usage(error, "-n is %d; it must be from 1 to %d", request->particles,
                           MAX_PARTICLES);
-    if (schedule && g_ascii_strcasecmp(schedule, "history") == 0)
-        request->schedule = SCHEDULE_HISTORY;
-    else if (schedule && g_ascii_strcasecmp(schedule, "event") != 0)
+    if (schedule && g_ascii_strcasecmp(schedule, "event") == 0)
+        request->schedule = SCHEDULE_EVENT;
+    else if (schedule && g_ascii_strcasecmp(schedule, "history") != 0)
         return fail_usage(error, "--schedule is '%s'; it must be event or history", schedule);
     return true;
 }

@@ -249,7 +249,7 @@ static void describe_operations(GString *sum, Emitter *emitter)
                 operations += value->op == OP_CALL ? CALL_COST : 1;
         }
         g_string_append_printf(sum, " + %d.0", operations);
-        for (const Loop *loop = loops->pdata[n]; loop->depth > 0; loop = loop->parent)
+        for (const Loop *loop = loops->pdata[n]; scope_depth(loop) > 0; loop = loop->parent)
             g_string_append_printf(sum, " * %s", emit_scalar(emitter, loop->trips));
     }
 }

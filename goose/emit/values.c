@@ -234,6 +234,8 @@ static const char *vector_expression(Emitter *emitter, const Value *value, int c
 
     if (value->op == OP_LOAD)
         return vector_load(emitter, value, copy);
+    Type operand = value->args[0] ? value->args[0]->type : value->type;
+
     for (int a = 0; a < MAX_ARGUMENTS && value->args[a]; a++)
         args[a] = emit_vector(emitter, value->args[a], copy);
     switch (value->op) {
@@ -243,10 +245,8 @@ static const char *vector_expression(Emitter *emitter, const Value *value, int c
     case OP_EXIT: return args[0];
     case OP_CONVERT:
         /* gcc's generic conversion widens half a vector at a time. */
-        if (value->type == TYPE_F64 &&
-            (value->args[0]->type == TYPE_I32 || value->args[0]->type == TYPE_F32))
-            return text(emitter, "vf64_from_%s(%s)", type_facts[value->args[0]->type].name,
-                        args[0]);
+        if (value->type == TYPE_F64 && (operand == TYPE_I32 || operand == TYPE_F32))
+            return text(emitter, "vf64_from_%s(%s)", type_facts[operand].name, args[0]);
         return text(emitter, "__builtin_convertvector(%s, %s)", args[0], type);
     case OP_SELECT: return text(emitter, "%s_select(%s)", type, joined(emitter, args, ""));
     case OP_CALL:
@@ -266,8 +266,8 @@ static const char *vector_expression(Emitter *emitter, const Value *value, int c
     case OP_NOT: return text(emitter, "~%s", args[0]);
     default:
         if (facts->comparison)
-            return text(emitter, "%s_%s(%s, %s)", vector_type_name(value->args[0]->type),
-                        facts->comparison, args[0], args[1]);
+            return text(emitter, "%s_%s(%s, %s)", vector_type_name(operand), facts->comparison,
+                        args[0], args[1]);
         return text(emitter, "%s %s %s", args[0], facts->symbol, args[1]);
     }
 }

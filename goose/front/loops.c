@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-enum { MAX_UNROLLED_TRIPS = 16, MAX_UNROLLED_COPIES = 256, MAX_ROUNDS = 16 };
+enum { MAX_UNROLLED_TRIPS = 16, MAX_UNROLLED_COPIES = 256 };
 
 /* for (counter = start; counter symbol bound; counter += step) body */
 typedef struct {
@@ -318,19 +318,16 @@ static Value *carried_value(Lowering *l, Place *place)
 static bool collect_effects(Lowering *l)
 {
     GArray *shared = l->kernel->shared;
-    guint known = shared->len, kept = 0;
+    guint known = shared->len;
 
     g_array_set_size(l->kernel->stores, 0);
     for (guint s = 0; s < known; s++) {
-        Shared variable = g_array_index(shared, Shared, s);
-        Cell *cell = state_find(&l->state, variable.place);
+        Shared *variable = &g_array_index(shared, Shared, s);
+        Cell *cell = state_find(&l->state, variable->place);
 
-        variable.value = cell->value;
+        variable->value = cell->value;
         cell->written = build_bool(l->graph, false);
-        if (variable.value != variable.carried)
-            g_array_index(shared, Shared, kept++) = variable;
     }
-    g_array_set_size(shared, kept);
     for (const Cell *cell = l->state.cells; cell < l->state.cells + l->state.count; cell++) {
         if (is_local(cell->place) || is_false(cell->written))
             continue;
@@ -342,7 +339,7 @@ static bool collect_effects(Lowering *l)
                 shared, &(Shared){.place = cell->place, .carried = carried_value(l, cell->place)},
                 1);
     }
-    return shared->len == kept;
+    return shared->len == known;
 }
 
 void lower_parallel_loop(Lowering *l)
@@ -359,9 +356,7 @@ void lower_parallel_loop(Lowering *l)
             refuse(l, l->marked,
                    "the header of the marked loop also assigns '%s'; do that before it",
                    first.cells[c].place->text);
-    for (int round = 0;; round++) {
-        if (round == MAX_ROUNDS)
-            refuse(l, l->marked, "goosecc cannot work out which variables this loop changes");
+    do {
         l->kernel->assumption = assumption;
         l->state = state_copy(l, &first);
         lower_parallel_round(l, &header, counter);
@@ -371,7 +366,5 @@ void lower_parallel_loop(Lowering *l)
                 place_read(l, first.cells[c].place) != first.cells[c].value)
                 refuse(l, l->marked, "'%s' is carried from one iteration to the next",
                        first.cells[c].place->text);
-        if (collect_effects(l))
-            return;
-    }
+    } while (!collect_effects(l));
 }

@@ -2,35 +2,40 @@
 #include "goose/front/lowering.h"
 
 /* Bounds on the work of unrolling and inlining. */
-enum { MAX_STATEMENTS = 200000, MAX_VALUES = 200000 };
+enum { MAX_STATEMENTS = 200000, MAX_VALUES = 200000, MAX_INITIALISED_BYTES = 2048 };
 
-/* Elements without an initialiser read as zero, as every local does until it is written. */
+/* A null initialiser stands for the zeros that complete a list. */
 static void lower_initialiser(Lowering *l, CXCursor variable, Value *address, CXType type,
                               CXCursor initialiser)
 {
-    bool is_list = initialiser.kind == CXCursor_InitListExpr;
+    bool is_zero = clang_Cursor_isNull(initialiser);
 
-    if (is_list != is_array(type))
+    if (!is_zero && (initialiser.kind == CXCursor_InitListExpr) != is_array(type))
         refuse(l, initialiser,
                "the initialiser of '%s' must be an expression, or for an array a "
                "fully braced list",
                unit_name(l->unit, variable));
-    if (!is_list) {
+    if (!is_array(type)) {
         Place *place = place_at(l, variable, address, storage_of(l, variable, type));
-        Value *value = lower_expression(l, initialiser);
 
-        place_write(l, variable, place, value);
+        place_write(l, variable, place,
+                    is_zero ? build_integer(l->graph, TYPE_I32, 0)
+                            : lower_expression(l, initialiser));
         return;
     }
-    unsigned count;
-    const CXCursor *elements = children_of(l, initialiser, &count);
+    unsigned count = 0;
+    const CXCursor *elements = is_zero ? NULL : children_of(l, initialiser, &count);
     int64_t size = element_size(l, variable, type);
 
-    for (unsigned e = 0; e < count; e++)
+    if (clang_Type_getSizeOf(type) > MAX_INITIALISED_BYTES)
+        refuse(l, variable, "'%s' is initialised inside the loop, so it may have at most %d bytes",
+               unit_name(l->unit, variable), MAX_INITIALISED_BYTES);
+    for (unsigned e = 0; e < clang_getArraySize(type); e++)
         lower_initialiser(l, variable,
                           build_binary(l->graph, OP_ADD, address,
                                        build_integer(l->graph, TYPE_POINTER, e * size)),
-                          clang_getCanonicalType(clang_getArrayElementType(type)), elements[e]);
+                          clang_getCanonicalType(clang_getArrayElementType(type)),
+                          e < count ? elements[e] : clang_getNullCursor());
 }
 
 static void lower_declaration(Lowering *l, CXCursor declaration)

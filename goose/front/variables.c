@@ -64,7 +64,9 @@ static enum CXChildVisitResult survey_cursor(CXCursor cursor, CXCursor parent, C
     const Lowering *l = survey->l;
 
     (void)parent;
-    if (names_variable(cursor, survey->variable) && !cursor_contains(l->marked, cursor))
+    /* The header counts as outside: it reads what the last run of the loop left. */
+    if (names_variable(cursor, survey->variable) &&
+        !cursor_contains(cursor_last_child(l->marked), cursor))
         survey->capture.used_outside = true;
     if (cursor.kind == CXCursor_UnaryOperator &&
         names_variable(cursor_bare(cursor_last_child(cursor)), survey->variable) &&

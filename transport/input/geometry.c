@@ -26,7 +26,7 @@ static Surface make_plane(Reader *r, xmlNode *node, int id, SurfaceType type)
         refuse(r, node, "plane %d has no normal: its first three coefficients are 0", id);
     for (int a = 0; a < 3; a++)
         surface.vector[a] = c[a] / length;
-    surface.constant = c[3] / length;
+    surface.target = c[3] / length;
     return surface;
 }
 
@@ -46,7 +46,7 @@ static Surface make_round(Reader *r, xmlNode *node, int id, SurfaceType type)
     }
     if (c[used] <= 0)
         refuse(r, node, "surface %d has radius %g; it must be positive", id, c[used]);
-    surface.constant = c[used] * c[used];
+    surface.target = c[used] * c[used];
     surface.slope = 2 * c[used];
     return surface;
 }

@@ -195,6 +195,16 @@ static double sum_of(const double *values, int count)
     return sum;
 }
 
+/* 1 if that would be 0. */
+static double mean_of(const double *values, const double *odds, int count)
+{
+    double sum = 0;
+
+    for (int i = 0; i < count; i++)
+        sum += odds[i] * values[i];
+    return sum > 0 ? sum / sum_of(odds, count) : 1;
+}
+
 /* The matrix holds, for each group, the moments from g_min to g_max, counted from 1. It includes
  * the extra neutrons of (n,xn), which are carried as weight. */
 static void read_scattering(Medium *media, const Folder *data, int moments)
@@ -241,6 +251,8 @@ static void read_scattering(Medium *media, const Folder *data, int moments)
         if (response[SCORE_SCATTER] == 0)
             odds[g] = weights[g] = 1;
         media[g].scattered = add_choice(r, odds, weights, groups);
+        /* The score counts collisions, not the neutrons that leave them. */
+        response[SCORE_SCATTER] /= mean_of(weights, odds, groups);
     }
     H5Gclose(folder.group);
 }

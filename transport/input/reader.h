@@ -105,7 +105,7 @@ int id_count(const Reader *r, IdKind kind);
 Choice add_choice(Reader *r, const double *odds, const double *weights, int count);
 
 /* The sections, in the order that they are read. */
-void read_settings(Reader *r, xmlNode *settings);
+void read_settings(Reader *r, xmlNode *node);
 void read_materials(Reader *r, xmlNode *materials);
 void read_geometry(Reader *r, xmlNode *geometry);
 void read_sources(Reader *r, xmlNode *settings);

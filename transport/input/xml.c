@@ -67,7 +67,7 @@ xmlNode *xml_parse(Reader *r, const char *path)
     xmlFreeParserCtxt(parser);
     if (!r->document && !*r->error)
         (void)fail(r->error, "%s: the file is empty, or larger than 2 GB", path);
-    if (*r->error)
+    if (!r->document || *r->error)
         longjmp(r->refused, 1);
     xmlNode *root = xmlDocGetRootElement(r->document);
 

@@ -12,10 +12,10 @@
 enum { SHAPE_PLANE, SHAPE_ROUND };
 enum { BOUNDARY_OPEN, BOUNDARY_VACUUM, BOUNDARY_REFLECTING };
 
-/* A plane is vector . r = constant, with a unit vector. A cylinder or sphere is
- * sum of mask (r - vector)^2 = constant, where the mask is 0 along a cylinder's axis. */
+/* A plane is vector . r = target, with a unit vector. A cylinder or sphere is
+ * sum of mask (r - vector)^2 = target, where the mask is 0 along a cylinder's axis. */
 typedef struct {
-    double vector[3], mask[3], constant;
+    double vector[3], mask[3], target;
     double slope; /* the length of that function's gradient on the surface */
     i32 shape, boundary;
 } Surface;

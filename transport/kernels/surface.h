@@ -26,11 +26,11 @@ FN double surface_function(double *normal, GLOBAL const Surface *surface, const 
 {
     if (surface->shape == SHAPE_PLANE) {
         UNROLL for (int a = 0; a < 3; a++) normal[a] = surface->vector[a];
-        return dot3(normal, point) - surface->constant;
+        return dot3(normal, point) - surface->target;
     }
     UNROLL for (int a = 0; a < 3; a++) normal[a] =
         surface->mask[a] * (point[a] - surface->vector[a]);
-    return dot3(normal, normal) - surface->constant;
+    return dot3(normal, normal) - surface->target;
 }
 
 /* Whether the point is on the positive side; *touching says if the direction had to decide. */

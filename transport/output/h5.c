@@ -61,13 +61,13 @@ void h5_array(H5Place place, const char *name, hid_t type, int rank, const hsize
     if (place.as_attribute) {
         hid_t item = H5Acreate2(place.id, name, type, space, H5P_DEFAULT, H5P_DEFAULT);
 
-        place.writer->failed |= (!empty && H5Awrite(item, type, values) < 0) | (H5Aclose(item) < 0);
+        place.writer->failed |= (!empty && H5Awrite(item, type, values) < 0) || H5Aclose(item) < 0;
     } else {
         hid_t item = H5Dcreate2(place.id, name, type, space, H5P_DEFAULT, H5P_DEFAULT, H5P_DEFAULT);
 
         place.writer->failed |=
-            (!empty && H5Dwrite(item, type, H5S_ALL, H5S_ALL, H5P_DEFAULT, values) < 0) |
-            (H5Dclose(item) < 0);
+            (!empty && H5Dwrite(item, type, H5S_ALL, H5S_ALL, H5P_DEFAULT, values) < 0) ||
+            H5Dclose(item) < 0;
     }
     H5Sclose(space);
 }

@@ -90,12 +90,10 @@ static void run_thread(void *context, int64_t item, int worker)
 static char *describe_loss(const LostParticle *lost, const Batch *batch)
 {
     static const char *const causes[] = {
-        [LOST_IN_GAP] =
-            "is in no cell: the geometry has a gap, or an outer surface has no boundary condition",
-        [LOST_IN_VOID] = "flies through void for ever: an outer surface has no boundary condition",
+        [LOST_IN_GAP] = "is in no cell: there is a gap, or a boundary condition is missing",
+        [LOST_IN_VOID] = "flies through void for ever: a boundary condition is missing",
         [LOST_ENDLESS] = "never ends: nothing absorbs it or lets it out",
-        [LOST_AT_SOURCE] = "could not start: in a million tries the source gave no point that is "
-                           "inside the geometry and meets its constraints"};
+        [LOST_AT_SOURCE] = "could not start: the source misses the geometry or its constraints"};
     g_autofree char *cell = lost->last_cell_id == NONE || lost->loss == LOST_AT_SOURCE
                                 ? g_strdup("")
                                 : g_strdup_printf(", last in cell %d,", lost->last_cell_id);

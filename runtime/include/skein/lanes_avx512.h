@@ -22,6 +22,10 @@ FN vmask vmask_splat(bool on)
 
 FN u32 vmask_bits(vmask mask)
 {
+    /* gcc 12 can spill a comparison's mask as one byte and reload it as four. Hiding where the mask
+     * came from makes it widen the value properly. */
+    if (!__builtin_constant_p(mask))
+        __asm__("" : "+k"(mask));
     return mask;
 }
 

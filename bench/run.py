@@ -1,0 +1,120 @@
+"""Skein's speed as a ratio to its peers. docs/speed.md gives the method."""
+
+import argparse
+import os
+import random
+import re
+import shutil
+import sys
+import tempfile
+from collections.abc import Callable, Iterator
+from functools import partial
+from pathlib import Path
+
+from timing import Comparison, Timer, compare, execute, native_flags, whole_process
+
+ROOT = Path(__file__).resolve().parent.parent
+EXAMPLES = ROOT / "examples"
+
+
+def skip(reason: str) -> None:
+    print(f"skipped: {reason}", file=sys.stderr)
+
+
+def loop_timer(program: Path, size: int, threads: int = 1) -> Timer:
+    """The programs time their own loop, and print the best of ten repeats."""
+    return lambda: float(execute(program, str(size), "10", threads=threads).split()[-1])
+
+
+def goose(binaries: Path, folder: Path) -> Iterator[Comparison]:
+    compilers = {"gcc": ["gcc"], "clang": ["clang", "-fveclib=libmvec"]}
+    if not shutil.which("clang"):
+        skip("clang is not installed, so gcc is the only peer of goosecc")
+        del compilers["clang"]
+    for source in sorted((EXAMPLES / "goose").glob("*.c")):
+        size = {"midpoint": 1 << 24, "mesh1d": 1 << 22}.get(source.stem, 4096)
+        peers = {}
+        for compiler, command in compilers.items():
+            for style, flags in (("plain", []), ("OpenMP", ["-DPEER_OPENMP"])):
+                peer = folder / f"{compiler}-{style}"
+                options = ["-Ofast", *native_flags(), "-fopenmp", *flags]
+                execute(*command, *options, source, "-o", peer, "-lm")
+                peers[f"{compiler}, {style}"] = loop_timer(peer, size)
+        execute(binaries / "goosecc", source, "-o", folder / "goose", "-lm")
+        yield compare(source.stem, partial(loop_timer, folder / "goose", size), peers, rounds=5)
+
+
+def square_lattice(side: int) -> str:
+    signs = random.Random(side)
+    bonds = [(s, s + 1) for s in range(side * side) if (s + 1) % side]
+    bonds += [(s, s + side) for s in range(side * (side - 1))]
+    return "".join(f"{i} {j} {signs.choice((-1, 1))}\n" for i, j in bonds)
+
+
+def ising(binaries: Path, folder: Path) -> Iterator[Comparison]:
+    source = Path(os.environ.get("SKEIN_YARDSTICK", ROOT.parent / "shared/ising/yardstick.c"))
+    if not source.exists():
+        skip("set SKEIN_YARDSTICK to yardstick.c, the peer of skein-ising")
+        return
+    yardstick, instance = folder / "yardstick", folder / "lattice.edges"
+    execute("gcc", "-O3", *native_flags(), source, "-o", yardstick, "-lflint", "-lgmp", "-lm")
+    for side, rounds in ((12, 5), (14, 1)):
+        instance.write_text(square_lattice(side))
+        yield compare(
+            f"open {side}x{side}",
+            lambda threads: whole_process(
+                binaries / "skein-ising", "dos", instance, threads=threads
+            ),
+            {"yardstick": whole_process(yardstick, instance)},
+            rounds,
+        )
+
+
+def transport(binaries: Path, folder: Path) -> Iterator[Comparison]:
+    openmc = os.environ.get("SKEIN_OPENMC") or shutil.which("openmc")
+    if not openmc:
+        skip("put openmc on the PATH or in SKEIN_OPENMC, as the peer of skein-transport")
+        return
+    shutil.copytree(EXAMPLES / "transport/c5g7-2d", folder, dirs_exist_ok=True)
+
+    def ours(schedule: str, threads: int) -> Timer:
+        words = ("-n", "4000", "--schedule", schedule)
+        return whole_process(binaries / "skein-transport", *words, threads=threads, cwd=folder)
+
+    for schedule in ("history", "event"):
+        peer = whole_process(openmc, "-n", "4000", "-s", "1", cwd=folder)
+        yield compare(f"c5g7-2d, {schedule}", partial(ours, schedule), {"OpenMC": peer}, rounds=2)
+
+
+PARTS: dict[str, Callable[[Path, Path], Iterator[Comparison]]] = {
+    "goose": goose,
+    "ising": ising,
+    "transport": transport,
+}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("parts", nargs="*", metavar="PART", help=", ".join(PARTS))
+    parser.add_argument("--bin", type=Path, default=ROOT / "build/bin")
+    arguments = parser.parse_args()
+    if not set(arguments.parts) <= set(PARTS):
+        parser.error(f"the parts are {', '.join(PARTS)}")
+
+    cpu = re.findall(r"(?:model name|cpu family)\s*: (.*)", Path("/proc/cpuinfo").read_text())
+    print(f"CPU: {', '.join(cpu[1::-1])}; width: {os.environ.get('SKEIN_VECTOR', 'the widest')}\n")
+    print("| Job | Best peer | Peer, ms | Skein, ms | Ratio | Two threads |")
+    print("|---|---|--:|--:|--:|--:|")
+    for part in arguments.parts or PARTS:
+        with tempfile.TemporaryDirectory() as folder:
+            for row in PARTS[part](arguments.bin.resolve(), Path(folder)):
+                print(
+                    f"| {row.job} | {row.peer} | {row.peer_seconds * 1e3:.2f} "
+                    f"| {row.seconds * 1e3:.2f} | {row.peer_seconds / row.seconds:.2f} "
+                    f"| {row.seconds / row.two_thread_seconds:.2f} |",
+                    flush=True,
+                )
+
+
+if __name__ == "__main__":
+    main()

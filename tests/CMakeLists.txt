@@ -1,0 +1,64 @@
+pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+
+# The first Python that has the modules: Debian's, unless another on the PATH has them too.
+find_program(path_python python3)
+foreach(candidate ${path_python} /usr/bin/python3)
+  execute_process(COMMAND ${candidate} -c "import h5py, numpy, pytest"
+    RESULT_VARIABLE missing OUTPUT_QUIET ERROR_QUIET)
+  set(test_python ${candidate})
+  if(NOT missing)
+    break()
+  endif()
+endforeach()
+
+function(add_c_test name source)
+  add_executable(${name} ${source})
+  target_link_libraries(${name} PRIVATE skein_common PkgConfig::CMOCKA ${ARGN})
+  add_test(NAME ${name} COMMAND ${name})
+  set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77)
+endfunction()
+
+# Builds a test of vector code once for each width. It is skipped where that width cannot run.
+function(add_width_tests name source)
+  foreach(width IN LISTS SKEIN_WIDTHS)
+    add_c_test(${name}_${width} width_main.c ${name}_${width}_code)
+    add_library(${name}_${width}_code OBJECT ${source})
+    target_link_libraries(${name}_${width}_code PRIVATE skein_common PkgConfig::CMOCKA)
+    target_compile_options(${name}_${width}_code PRIVATE ${SKEIN_FLAGS_${width}} ${ARGN})
+    target_compile_definitions(${name}_${width} PRIVATE TESTED_WIDTH="${width}")
+  endforeach()
+endfunction()
+
+function(add_python_tests folder)
+  file(GLOB files CONFIGURE_DEPENDS ${folder}/test_*.py)
+  foreach(file IN LISTS files)
+    get_filename_component(name ${file} NAME_WE)
+    string(REPLACE test_ "" name ${name})
+    add_test(NAME ${name} COMMAND ${test_python} -B -m pytest ${file}
+      WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+    set_tests_properties(${name} PROPERTIES
+      ENVIRONMENT "SKEIN_BIN=${PROJECT_BINARY_DIR}/bin;OMP_WAIT_POLICY=passive"
+      SKIP_REGULAR_EXPRESSION "(^|\n)[0-9]+ skipped in")
+  endforeach()
+endfunction()
+
+add_c_test(runtime_footprints runtime/footprints.c)
+# As goosecc compiles them.
+add_width_tests(runtime_lanes runtime/lanes.c -ffp-contract=fast -fno-strict-aliasing)
+add_width_tests(runtime_narrow_lanes runtime/lanes.c -ffp-contract=fast -fno-strict-aliasing
+  -DLANE_BYTES=4)
+add_python_tests(runtime)
+
+if(SKEIN_GOOSE)
+  add_python_tests(goose)
+endif()
+if(SKEIN_ISING)
+  add_c_test(ising_methods ising/methods.c skein_ising)
+  add_width_tests(ising_residues ising/residues.c)
+  add_python_tests(ising)
+endif()
+if(SKEIN_TRANSPORT)
+  add_c_test(transport_sampling transport/sampling.c skein_transport)
+  add_python_tests(transport)
+endif()

@@ -1,0 +1,79 @@
+import shutil
+
+import pytest
+from commands import BIN, run
+
+GOOSECC = BIN / "goosecc"
+SUM = """double NAME(int n)
+{
+    double sum = 0;
+    int i;
+#pragma goose parallel for \\
+    result(sum)
+    for (i = 1; i <= n; i++)
+        sum += i;
+    return sum;
+}
+"""
+MAIN = """#include <stdio.h>
+double first(int), second(int);
+int main(void) { printf("%g %g %d\\n", first(100), second(10), __GOOSECC__); return 0; }
+"""
+
+
+@pytest.fixture
+def project(tmp_path):
+    (tmp_path / "sum.c").write_text(SUM)
+    (tmp_path / "main.c").write_text(MAIN)
+    return tmp_path
+
+
+@pytest.mark.parametrize("compiler", ["cc", "clang", "goosecc"])
+def test_separate_compilation(project, compiler):
+    if compiler == "clang" and not shutil.which("clang"):
+        pytest.skip("clang is not installed")
+    options = {"cwd": project, "env": {"CC": compiler}}
+    strict = ["-std=c89", "-pedantic", "-Wall", "-Wextra", "-Werror", "-O2"]
+    run(GOOSECC, *strict, "-c", "sum.c", "main.c", "-DNAME=first", **options)
+    run(GOOSECC, "-c", "-MMD", "sum.c", "-D", "NAME=second", "-o", "other.o", **options)
+    run(GOOSECC, "main.o", "sum.o", "other.o", "--goose-arch", "cpu", **options)
+    assert run(project / "a.out").stdout == "5050 55 1\n"
+    assert (project / "other.d").read_text().split()[:2] == ["other.o:", "sum.c"]
+
+
+def test_names_stay_text_and_no_files_are_left(project):
+    name = 'odd "name" $(x) \\ %s.c'
+    (project / name).write_bytes(SUM.replace("\n", "\r\n").encode("utf-8-sig"))
+    (project / "tmp").mkdir()
+    flags = ["-DNAME=first", "-Dsecond=first", "-o", "my program"]
+    run(GOOSECC, name, "main.c", *flags, cwd=project, env={"TMPDIR": str(project / "tmp")})
+    result = run(project / "my program", env={"SKEIN_TRACE": "1"})
+    assert result.stdout == "5050 55 1\n"
+    assert f"skein: {name}:7: " in result.stderr
+    assert not list((project / "tmp").iterdir())
+
+
+def test_code_that_only_gcc_understands_may_stand_beside_a_loop(project):
+    nested = "int outer(int x) { int inner(void) { return x; } return inner(); }\n"
+    (project / "sum.c").write_text("#include <stdatomic.h>\n" + nested + SUM)
+    flags = ["-DNAME=first", "-Dsecond=first"]
+    run(GOOSECC, "sum.c", "main.c", *flags, cwd=project, env={"CC": "gcc"})
+    assert run(project / "a.out").stdout == "5050 55 1\n"
+
+
+def test_compiler_errors_keep_the_users_lines(project):
+    (project / "sum.c").write_text(SUM + "int broken = ;\n")
+    assert "sum.c:11:" in run(GOOSECC, "-c", "sum.c", cwd=project, status=1).stderr
+
+
+def test_bad_usage(project):
+    assert "no input" in run(GOOSECC, status=2).stderr
+    assert "'z80'" in run(GOOSECC, "--goose-arch=z80", "sum.c", cwd=project, status=2).stderr
+    assert "overwrite" in run(GOOSECC, "sum.c", "-o", "./sum.c", cwd=project, status=2).stderr
+    assert (project / "sum.c").read_text() == SUM
+
+
+def test_a_program_refuses_a_missing_device(project):
+    run(GOOSECC, "sum.c", "main.c", "-DNAME=first", "-Dsecond=first", cwd=project)
+    result = run(project / "a.out", env={"SKEIN_DEVICE": "cuda:99"}, status=1)
+    assert "cuda" in result.stderr.lower()

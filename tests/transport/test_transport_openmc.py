@@ -1,0 +1,60 @@
+"""Against OpenMC itself: the same model in both, and our statepoint in its Python."""
+
+import json
+import os
+import shutil
+from pathlib import Path
+
+import numpy as np
+import pytest
+from commands import run
+from models import Statepoint, assert_agrees, mixed_model, prepare, solve
+
+OPENMC = os.environ.get("SKEIN_OPENMC") or shutil.which("openmc")
+pytestmark = pytest.mark.skipif(not OPENMC, reason="no openmc on the PATH or in SKEIN_OPENMC")
+
+READ_STATEPOINT = """
+import json, sys, openmc
+with openmc.StatePoint(sys.argv[1]) as sp:
+    for tally in sp.tallies.values():
+        tally.get_pandas_dataframe(paths=False)
+    for name in sys.argv[2:]:
+        assert getattr(sp, name) is not None, name
+    print(json.dumps({
+        "k": sp.keff and [sp.keff.n, sp.keff.s],
+        "leakage": sp.global_tallies[3]["mean"],
+        "tallies": {int(id): t.mean.ravel().tolist() for id, t in sp.tallies.items()},
+        "mesh": list(sp.meshes[2].upper_right),
+    }))
+"""
+ALWAYS = "version date_and_time seed stride n_particles n_batches current_batch runtime".split()
+EIGENVALUE = "source k_generation k_col_abs n_inactive generations_per_batch".split()
+
+
+@pytest.mark.parametrize("mode", ["eigenvalue", "fixed source"])
+def test_results_agree_with_openmc(tmp_path, mode):
+    # OpenMC 0.16 crashes when a multigroup tally scores a reaction in void.
+    text = mixed_model(mode, particles=4000, batches=60).replace('"void"', '"1"')
+    run(OPENMC, "-s", 1, cwd=prepare(tmp_path / "openmc", text))
+    ours, theirs = solve(tmp_path / "skein", text), Statepoint(tmp_path / "openmc")
+    assert_agrees(ours.leakage, *theirs.leakage)
+    if mode == "eigenvalue":
+        assert_agrees(ours.k, *theirs.k)
+        shares = [np.bincount(bank["E"].astype(int)) / 4000 for bank in (ours.bank, theirs.bank)]
+        np.testing.assert_allclose(*shares, atol=0.05)
+    assert ours.tallies.keys() == theirs.tallies.keys()
+    for number, expected in theirs.tallies.items():
+        assert_agrees(ours.tallies[number], *expected, sigmas=5)
+
+
+@pytest.mark.parametrize("mode", ["eigenvalue", "fixed source"])
+def test_openmc_reads_our_statepoint(tmp_path, mode):
+    ours = solve(tmp_path, mixed_model(mode))
+    names = ALWAYS + (EIGENVALUE if mode == "eigenvalue" else [])
+    python = Path(OPENMC).with_name("python")
+    read = json.loads(run(python, "-c", READ_STATEPOINT, ours.path, *names).stdout)
+    assert read["k"] == (ours.k and list(ours.k))
+    assert read["leakage"] == pytest.approx(ours.leakage[0])
+    assert read["mesh"] == [2.5, 4]
+    for number, (mean, _) in ours.tallies.items():
+        np.testing.assert_allclose(read["tallies"][str(number)], mean)
