@@ -58,7 +58,7 @@ def ising(binaries: Path, folder: Path) -> Iterator[Comparison]:
         return
     yardstick, instance = folder / "yardstick", folder / "lattice.edges"
     execute("gcc", "-O3", *native_flags(), source, "-o", yardstick, "-lflint", "-lgmp", "-lm")
-    for side, rounds in ((12, 5), (14, 1)):
+    for side, rounds in ((12, 9), (14, 1)):
         instance.write_text(square_lattice(side))
         yield compare(
             f"open {side}x{side}",

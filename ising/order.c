@@ -13,7 +13,7 @@ enum {
     FIRST_BEAM = 8,
     /* A beam costs about this many sweep operations per site and per unit of width. */
     SEARCH_COST = 4000,
-    SEARCH_SHARE = 100,         /* the search may take one part in this many of the whole job */
+    SEARCH_SHARE = 500,         /* the search may take one part in this many of the whole job */
     MAX_SEARCH_BYTES = 1 << 26, /* of site states copied, which bounds its time to about a second */
 };
 
