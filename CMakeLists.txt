@@ -23,6 +23,7 @@ find_package(OpenMP REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(GLIB REQUIRED IMPORTED_TARGET glib-2.0>=2.66)
 
+include(cmake/EmbedKernels.cmake)
 include(cmake/VectorWidths.cmake)
 add_subdirectory(runtime)
 add_subdirectory(common)

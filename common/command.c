@@ -8,9 +8,11 @@ bool command_parse(SkeinDevice *device, const Command *command, int *argc, char 
                    GError **error)
 {
     g_autofree char *device_name = NULL;
-    gboolean version = FALSE;
+    gboolean version = FALSE, list_devices = FALSE;
     const GOptionEntry shared[] = {
-        {"device", 0, 0, G_OPTION_ARG_STRING, &device_name, "Where to run: cpu or auto", "DEVICE"},
+        {"device", 0, 0, G_OPTION_ARG_STRING, &device_name,
+         "Where to run: cpu, cuda[:N], opencl[:N] or auto", "DEVICE"},
+        {"list-devices", 0, 0, G_OPTION_ARG_NONE, &list_devices, "List the devices", NULL},
         {"version", 0, 0, G_OPTION_ARG_NONE, &version, "Print the version", NULL},
         {0},
     };
@@ -25,11 +27,13 @@ bool command_parse(SkeinDevice *device, const Command *command, int *argc, char 
     g_option_context_add_main_entries(context, shared, NULL);
     if (!g_option_context_parse(context, argc, argv, error))
         return false;
-    if (version) {
+    if (version)
         printf("%s %s\n", command->name, SKEIN_VERSION);
+    if (list_devices)
+        skein_devices_print();
+    if (version || list_devices)
         exit(STATUS_DONE);
-    }
-    switch (skein_device_open(device, device_name, &why)) {
+    switch (skein_device_open(device, device_name, "auto", &why)) {
     case SKEIN_OK: return true;
     case SKEIN_UNKNOWN_NAME: return fail_usage(error, "%s", why.text);
     default: return fail(error, "%s", why.text);

@@ -1,4 +1,4 @@
-/* The command line that the solvers share: --help, --version and --device. */
+/* The command line that the solvers share: --help, --version, --device and --list-devices. */
 #ifndef COMMON_COMMAND_H
 #define COMMON_COMMAND_H
 
@@ -13,7 +13,7 @@ typedef struct {
     const GOptionEntry *options;
 } Command;
 
-/* Takes the options out of argv and opens the device. --help and --version print and exit. */
+/* Takes the options out of argv and opens the device. The options that only print, exit. */
 bool command_parse(SkeinDevice *device, const Command *command, int *argc, char ***argv,
                    GError **error);
 

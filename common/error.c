@@ -2,6 +2,11 @@
 
 #include <stdio.h>
 
+bool check_gpu(const SkeinGpu *gpu, GError **error)
+{
+    return !skein_gpu_failure(gpu) || fail(error, "%s", skein_gpu_failure(gpu));
+}
+
 Status error_report(const char *prefix, const GError *error)
 {
     bool usage =

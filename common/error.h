@@ -3,7 +3,7 @@
 #define COMMON_ERROR_H
 
 #include <glib.h>
-#include <stdbool.h>
+#include <skein/gpu.h>
 
 /* The exit statuses of every command, and the codes of its errors. */
 typedef enum { STATUS_DONE = 0, STATUS_FAILED = 1, STATUS_USAGE = 2 } Status;
@@ -13,6 +13,9 @@ typedef enum { STATUS_DONE = 0, STATUS_FAILED = 1, STATUS_USAGE = 2 } Status;
 /* Set the error and give false, so that `return fail(...)` ends a function. */
 #define fail(error, ...) (g_set_error(error, COMMAND_ERROR, STATUS_FAILED, __VA_ARGS__), false)
 #define fail_usage(error, ...) (g_set_error(error, COMMAND_ERROR, STATUS_USAGE, __VA_ARGS__), false)
+
+/* Turns a GPU's failure, if it has had one, into an error. */
+bool check_gpu(const SkeinGpu *gpu, GError **error);
 
 /* Prints the error, unless it is empty, after `prefix` on stderr and returns the exit status that
  * goes with it. */

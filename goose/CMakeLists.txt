@@ -27,7 +27,7 @@ math(EXPR version_number
 target_compile_definitions(skein_goose PRIVATE
   GOOSE_FLAGS_AVX2="${avx2_flags}"
   GOOSE_FLAGS_AVX512="${avx512_flags}"
-  GOOSE_RUNTIME_LIBRARIES="${openmp_libraries} -lpthread -lm"
+  GOOSE_RUNTIME_LIBRARIES="${openmp_libraries} -lpthread -ldl -lm"
   GOOSE_VERSION_NUMBER="${version_number}")
 
 add_executable(goosecc main.c)

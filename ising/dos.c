@@ -19,15 +19,15 @@ typedef struct {
     SkeinDevice device; /* with no more threads than memory allows */
 } Plan;
 
-static double usable_memory(const SkeinDevice *device)
+static double usable_memory(void)
 {
-    return USABLE_MEMORY * skein_device_memory(device);
+    return USABLE_MEMORY * skein_host_memory();
 }
 
 static bool fit_in_memory(Plan *plan, GError **error)
 {
     const Grid *grid = &plan->grid;
-    double cells = (double)grid->x_order * grid->y_order, memory = usable_memory(&plan->device);
+    double cells = (double)grid->x_order * grid->y_order, memory = usable_memory();
     double choices = program_choice_count(&plan->sweep);
     double shared =
         cells * (ROW_BYTES + ROW_BYTES_PER_PRIME * grid->prime_count) + 2 * choices * sizeof(u32);
@@ -55,12 +55,11 @@ static bool plan_init(Plan *plan, const Instance *instance, const Order *order,
 {
     double bytes = evaluate_thread_bytes(device, order->width);
 
-    if (order->width > SWEEP_MAX_WIDTH || bytes > usable_memory(device))
+    if (order->width > SWEEP_MAX_WIDTH || bytes > usable_memory())
         return fail(error,
                     "the instance is too wide: the best order found has a frontier of at least %d "
                     "spins (the limit is %d), which needs %.3g GB of memory (%.3g GB are usable)",
-                    order->width, SWEEP_MAX_WIDTH, bytes / GIGABYTE,
-                    usable_memory(device) / GIGABYTE);
+                    order->width, SWEEP_MAX_WIDTH, bytes / GIGABYTE, usable_memory() / GIGABYTE);
     plan->device = *device;
     sweep_init(&plan->sweep, instance, order);
     grid_init(&plan->grid, instance, &plan->sweep);
@@ -76,7 +75,9 @@ static bool run_plan(Table *table, const Plan *plan, GError **error)
     Program program;
 
     program_init(&program, &plan->sweep, (u32)plan->grid.x_order);
-    bool done = evaluate(fields, &plan->grid, &program, &plan->device, error);
+    bool done = plan->device.gpu
+                    ? evaluate_on_gpu(fields, &plan->grid, &program, plan->device.gpu, error)
+                    : evaluate(fields, &plan->grid, &program, &plan->device, error);
 
     program_clear(&program);
     if (done)
@@ -89,7 +90,7 @@ static bool run_plan(Table *table, const Plan *plan, GError **error)
 static double enumeration_seconds(const Instance *instance, const SkeinDevice *device)
 {
     if (instance->spins > ENUMERATE_MAX_SPINS ||
-        enumerate_row_bound(instance) * ROW_BYTES * (device->threads + 1) > usable_memory(device))
+        enumerate_row_bound(instance) * ROW_BYTES * (device->threads + 1) > usable_memory())
         return INFINITY;
     return ldexp(SECONDS_PER_STATE, instance->spins);
 }
@@ -110,11 +111,16 @@ static bool plan_to_beat(Plan *plan, double rival, const Instance *instance,
 
     if (planned && !faster)
         sweep_clear(&plan->sweep);
+    if (faster && plan->device.may_take_gpu) {
+        skein_device_consider_gpu(&plan->device, sweep_seconds(&order, grid_points(&plan->grid)));
+        if (plan->device.gpu && !evaluate_fits_gpu(plan->device.gpu, &plan->grid, &plan->sweep))
+            plan->device.gpu = NULL;
+    }
     order_clear(&order);
     return faster;
 }
 
-bool dos_compute(Table *table, const Instance *instance, Method method, const SkeinDevice *device,
+bool dos_compute(Table *table, const Instance *instance, Method method, SkeinDevice *device,
                  GError **error)
 {
     double rival = method == METHOD_POINTS ? INFINITY : enumeration_seconds(instance, device);
@@ -124,10 +130,17 @@ bool dos_compute(Table *table, const Instance *instance, Method method, const Sk
     if (method == METHOD_ENUMERATION && !can_enumerate)
         return fail(error, "%d spins with these couplings are too many to enumerate",
                     instance->spins);
+    if (method == METHOD_ENUMERATION && device->gpu)
+        return fail_usage(error, "enumeration runs on the CPU only");
+    /* A GPU that was asked for is used wherever it can be. */
     if (method != METHOD_ENUMERATION &&
-        plan_to_beat(&plan, rival, instance, device, can_enumerate ? NULL : error)) {
+        plan_to_beat(&plan, device->gpu ? INFINITY : rival, instance, device,
+                     can_enumerate && !device->gpu ? NULL : error)) {
         done = run_plan(table, &plan, error);
+        *device = plan.device;
         sweep_clear(&plan.sweep);
+    } else if (device->gpu) {
+        return false;
     } else if (can_enumerate) {
         enumerate(table, instance, device);
     }

@@ -9,8 +9,8 @@
 typedef enum { METHOD_FASTEST, METHOD_POINTS, METHOD_ENUMERATION } Method;
 
 /* Fills an empty table and checks it. A job that cannot fit in memory is refused before it starts.
- */
-bool dos_compute(Table *table, const Instance *instance, Method method, const SkeinDevice *device,
+ * The device is left as it was used. */
+bool dos_compute(Table *table, const Instance *instance, Method method, SkeinDevice *device,
                  GError **error);
 
 #endif

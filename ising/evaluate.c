@@ -47,10 +47,7 @@ bool evaluate(Field *fields, const Grid *grid, const Program *program, const Ske
     Evaluation run = {.kernel = kernel_for(device),
                       .program = program,
                       .fields = fields,
-                      .job = {.x_order = (u32)grid->x_order,
-                              .point_count = (u32)grid->x_order * grid->rows,
-                              .pass_count = program->passes->len,
-                              .factor_count = program->exponents->len}};
+                      .job = program_job(program, grid)};
     size_t bytes = (((size_t)1 << program->width) + (size_t)2 * run.job.factor_count) *
                    run.kernel.residue_bytes;
 

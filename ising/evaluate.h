@@ -13,4 +13,10 @@ double evaluate_thread_bytes(const SkeinDevice *device, int width);
 bool evaluate(Field *fields, const Grid *grid, const Program *program, const SkeinDevice *device,
               GError **error);
 
+/* Whether the GPU has room for one point at a time. */
+bool evaluate_fits_gpu(const SkeinGpu *gpu, const Grid *grid, const Sweep *sweep);
+
+bool evaluate_on_gpu(Field *fields, const Grid *grid, const Program *program, SkeinGpu *gpu,
+                     GError **error);
+
 #endif

@@ -22,7 +22,7 @@ static bool parse_choice(int *position, const char *option, const char *value,
 }
 
 static bool write_dos(const char *input, const char *output, Reading reading, Method method,
-                      const SkeinDevice *device, GError **error)
+                      SkeinDevice *device, GError **error)
 {
     Instance instance;
     Table table;
@@ -35,6 +35,9 @@ static bool write_dos(const char *input, const char *output, Reading reading, Me
 
     if (done) {
         g_autoptr(GString) csv = table_to_csv(&table);
+
+        g_printerr("%s: %d spins, %u rows, on %s\n", input, instance.spins, table.rows->len,
+                   skein_device_describe(device).text);
 
         done = output ? safe_file_write(output, csv->str, csv->len, error)
                       : safe_file_print(csv->str, csv->len, error);

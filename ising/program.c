@@ -63,6 +63,7 @@ void program_init(Program *program, const Sweep *sweep, u32 x_order)
         Pass pass = make_pass(steps, sweep->steps->len - s);
         u32 corners = pass.kind == STEP_REPLACE ? 1U << pass.steps : pass.kind == STEP_REMOVE;
 
+        pass.first_choice = program->choices->len;
         FOR_SUBSETS (control, pass.controls)
             for (u32 step = 0; step < pass.steps; step++)
                 for (u32 corner = 0; corner < corners; corner++)
@@ -79,6 +80,14 @@ void program_clear(Program *program)
     g_array_unref(program->passes);
     g_array_unref(program->choices);
     g_array_unref(program->exponents);
+}
+
+Job program_job(const Program *program, const Grid *grid)
+{
+    return (Job){.x_order = (u32)grid->x_order,
+                 .point_count = (u32)grid->x_order * grid->rows,
+                 .pass_count = program->passes->len,
+                 .factor_count = program->exponents->len};
 }
 
 double program_choice_count(const Sweep *sweep)

@@ -2,7 +2,7 @@
 #ifndef ISING_PROGRAM_H
 #define ISING_PROGRAM_H
 
-#include "ising/sweep.h"
+#include "ising/grid.h"
 
 typedef struct {
     GArray *passes;    /* of Pass */
@@ -13,6 +13,9 @@ typedef struct {
 
 void program_init(Program *program, const Sweep *sweep, u32 x_order);
 void program_clear(Program *program);
+
+/* Without its prime. */
+Job program_job(const Program *program, const Grid *grid);
 
 /* About how many choices program_init would list. */
 double program_choice_count(const Sweep *sweep);

@@ -1,6 +1,11 @@
-add_library(skein STATIC device.c footprint.c loop.c vector.c)
+find_path(OPENCL_INCLUDE_DIR CL/cl.h REQUIRED)
+
+add_library(skein STATIC
+  device.c footprint.c loop.c vector.c gpu/cache.c gpu/cuda.c gpu/gpu.c gpu/opencl.c)
+skein_embed_kernels(skein skein_dialect_text include/skein/dialect.h)
+target_include_directories(skein SYSTEM PRIVATE ${OPENCL_INCLUDE_DIR})
 target_include_directories(skein PUBLIC include)
-target_link_libraries(skein PRIVATE OpenMP::OpenMP_C PUBLIC m)
+target_link_libraries(skein PRIVATE OpenMP::OpenMP_C PUBLIC m ${CMAKE_DL_LIBS})
 # goosecc links it into users' programs and shared libraries, and finds it beside its own folder.
 set_target_properties(skein PROPERTIES
   POSITION_INDEPENDENT_CODE ON

@@ -1,5 +1,5 @@
-/* The CPU device: OpenMP threads running code of one vector width. */
-#include <skein/skein.h>
+/* Choosing a device, and the CPU's part: OpenMP threads running code of one vector width. */
+#include "gpu/backend.h"
 
 #include <omp.h>
 #include <stdio.h>
@@ -18,15 +18,21 @@ static const char *setting(const char *variable)
     return value && *value ? value : NULL;
 }
 
-/* Whether name is `kind` or `kind:N`. */
-static bool names_device(const char *name, const char *kind)
+/* The N of `kind:N`, 0 for `kind` alone, or -1 for any other name. */
+static int device_number(const char *name, const char *kind)
 {
     size_t length = strlen(kind);
 
     if (strncasecmp(name, kind, length) != 0)
-        return false;
+        return -1;
     name += length;
-    return !*name || (*name == ':' && name[1] && !name[1 + strspn(name + 1, "0123456789")]);
+    if (!*name)
+        return 0;
+    size_t digits = strspn(name + 1, "0123456789");
+
+    return *name == ':' && digits > 0 && digits < 9 && !name[1 + digits]
+               ? (int)strtol(name + 1, NULL, 10)
+               : -1;
 }
 
 static SkeinStatus choose_width(SkeinWidth *width, SkeinMessage *why)
@@ -52,27 +58,82 @@ static SkeinStatus choose_width(SkeinWidth *width, SkeinMessage *why)
     return SKEIN_UNKNOWN_NAME;
 }
 
-SkeinStatus skein_device_open(SkeinDevice *device, const char *name, SkeinMessage *why)
+SkeinStatus skein_device_open(SkeinDevice *device, const char *name, const char *otherwise,
+                              SkeinMessage *why)
 {
-    if (!name)
-        name = setting("SKEIN_DEVICE");
-    if (name && (names_device(name, "cuda") || names_device(name, "opencl"))) {
-        snprintf(why->text, sizeof why->text,
-                 "device '%.60s' is not available: this version runs on the CPU only", name);
-        return SKEIN_UNAVAILABLE;
-    }
-    if (name && strcasecmp(name, "cpu") != 0 && strcasecmp(name, "auto") != 0) {
+    name = name ? name : setting("SKEIN_DEVICE");
+    name = name ? name : otherwise;
+    *device = (SkeinDevice){.threads = omp_get_max_threads(),
+                            .may_take_gpu = strcasecmp(name, "auto") == 0};
+
+    SkeinStatus status = choose_width(&device->width, why);
+    int cuda = device_number(name, "cuda"), opencl = device_number(name, "opencl");
+
+    if (status != SKEIN_OK || device->may_take_gpu || strcasecmp(name, "cpu") == 0)
+        return status;
+    if (cuda < 0 && opencl < 0) {
         snprintf(why->text, sizeof why->text,
                  "unknown device '%.60s'; it must be cpu, cuda[:N], opencl[:N] or auto", name);
         return SKEIN_UNKNOWN_NAME;
     }
-    device->threads = omp_get_max_threads();
-    return choose_width(&device->width, why);
+    device->gpu = cuda >= 0 ? skein_gpu_open(SKEIN_CUDA, cuda, why)
+                            : skein_gpu_open(SKEIN_OPENCL, opencl, why);
+    return device->gpu ? SKEIN_OK : SKEIN_UNAVAILABLE;
 }
 
-double skein_device_memory(const SkeinDevice *device)
+void skein_device_consider_gpu(SkeinDevice *device, double thread_seconds)
 {
-    (void)device;
+    /* About what a context and a first compilation take. */
+    const double start_up_seconds = 2;
+    SkeinGpuInfo infos[MAX_GPUS];
+    SkeinMessage ignored;
+
+    if (!device->may_take_gpu || thread_seconds < start_up_seconds * device->threads)
+        return;
+    device->may_take_gpu = false;
+    for (SkeinApi api = 0; api < SKEIN_API_COUNT && !device->gpu; api++) {
+        int count = skein_gpu_list(infos, MAX_GPUS, api, &ignored);
+
+        for (int index = 0; index < count && !device->gpu; index++)
+            if (infos[index].is_real)
+                device->gpu = skein_gpu_open(api, index, &ignored);
+    }
+}
+
+SkeinMessage skein_device_describe(const SkeinDevice *device)
+{
+    SkeinMessage description;
+
+    if (device->gpu)
+        snprintf(description.text, sizeof description.text, "%s", device->gpu->info.label);
+    else
+        snprintf(description.text, sizeof description.text, "cpu (%s, threads: %d)",
+                 skein_width_name(device->width), device->threads);
+    return description;
+}
+
+void skein_devices_print(void)
+{
+    SkeinGpuInfo infos[MAX_GPUS];
+    SkeinMessage why;
+
+    puts(skein_device_describe(
+             &(SkeinDevice){.width = skein_width_best(), .threads = omp_get_max_threads()})
+             .text);
+    for (SkeinApi api = 0; api < SKEIN_API_COUNT; api++) {
+        int count = skein_gpu_list(infos, MAX_GPUS, api, &why);
+
+        if (count == 0)
+            printf("# %s\n", why.text);
+        for (const SkeinGpuInfo *info = infos; info < infos + count; info++)
+            printf("%s: %d compute units, %.3g GB usable%s%s\n", info->label, info->compute_units,
+                   info->memory / 1e9, info->has_double ? "" : ", no double precision",
+                   info->is_real ? "" : ", not a GPU");
+    }
+}
+
+double skein_host_memory(void)
+{
     return (double)sysconf(_SC_PHYS_PAGES) * (double)sysconf(_SC_PAGESIZE);
 }
 

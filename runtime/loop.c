@@ -30,7 +30,7 @@ static void open_program_device(void)
 
     tracing = getenv("SKEIN_TRACE") != NULL;
 
-    if (skein_device_open(&program_device, NULL, &why) != SKEIN_OK) {
+    if (skein_device_open(&program_device, NULL, "cpu", &why) != SKEIN_OK) {
         fprintf(stderr, "skein: %s\n", why.text);
         exit(1);
     }
@@ -123,7 +123,7 @@ bool skein_loop_run(const SkeinLoop *loop)
     if (!skein_footprints_independent(loop->footprints, loop->footprint_count))
         return decline(loop, "its arrays may overlap");
 
-    SkeinDevice device = {program_device.width, omp_get_max_threads()};
+    SkeinDevice device = {.width = program_device.width, .threads = omp_get_max_threads()};
     int64_t chunk_size = choose_chunk_size(loop, device.threads);
     int64_t chunks = (loop->iterations - 1) / chunk_size + 1;
     SkeinPartial *partials = calloc(chunks * loop->result_count + 1, sizeof *partials);

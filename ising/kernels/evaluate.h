@@ -1,4 +1,5 @@
-/* Runs a program at POINTS points at once: the value of the generating polynomial at each. */
+/* The steps that run a program at POINTS points at once, giving the generating polynomial at each.
+ */
 #ifndef ISING_KERNELS_EVALUATE_H
 #define ISING_KERNELS_EVALUATE_H
 
@@ -14,14 +15,14 @@ typedef struct {
 } Workspace;
 
 typedef struct {
-    GLOBAL const Pass *passes;
-    GLOBAL const u32 *choices;
     GLOBAL const u32 *exponents; /* factor f is y x^exponents[f] */
     GLOBAL const u64 *x_powers, *y_powers;
 } Tables;
 
-FN void make_factors(Workspace work, const Modulus *modulus, Job job, Tables tables, u32 first)
+/* Before the first pass, for point number `first` and those after it. */
+FN void begin_points(Workspace work, const Modulus *modulus, Job job, Tables tables, u32 first)
 {
+    work.state[0] = residue_one();
     for (u32 f = 0; f < job.factor_count; f++) {
         u64 values[POINTS];
 
@@ -42,8 +43,7 @@ FN void run_add(Workspace work, Pass pass)
         work.state[(index | pass.bits[0]) * work.stride] = work.state[index * work.stride];
 }
 
-FN GLOBAL const u32 *run_remove(Workspace work, const Modulus *modulus, Pass pass,
-                                GLOBAL const u32 *choice)
+FN void run_remove(Workspace work, const Modulus *modulus, Pass pass, GLOBAL const u32 *choice)
 {
     FOR_SUBSETS (control, pass.controls) {
         Factor factor = work.factors[*choice++ * work.stride];
@@ -54,12 +54,11 @@ FN GLOBAL const u32 *run_remove(Workspace work, const Modulus *modulus, Pass pas
             *down = residue_add_product(modulus, *down, down[pass.bits[0] * work.stride], factor);
         }
     }
-    return choice;
 }
 
 /* `steps` is a constant at each call, so that the loops over corners unroll into registers. */
-FN GLOBAL const u32 *run_replace(Workspace work, const Modulus *modulus, Pass pass,
-                                 GLOBAL const u32 *choice, const u32 steps)
+FN void run_replace(Workspace work, const Modulus *modulus, Pass pass, GLOBAL const u32 *choice,
+                    const u32 steps)
 {
     const u32 corners = 1U << steps;
     u64 offsets[1 << MAX_FUSED];
@@ -90,48 +89,29 @@ FN GLOBAL const u32 *run_replace(Workspace work, const Modulus *modulus, Pass pa
             UNROLL for (u32 c = 0; c < corners; c++) origin[offsets[c]] = values[c];
         }
     }
-    return choice;
 }
 
-/* Fills values[first], and up to POINTS - 1 after it. */
-FN void evaluate_points(GLOBAL u64 *values, Workspace work, Job job, Tables tables, u32 first)
+FN void run_pass(Workspace work, const Modulus *modulus, Pass pass, GLOBAL const u32 *choices)
 {
-    Modulus modulus = modulus_make(job.prime);
-    GLOBAL const u32 *choice = tables.choices;
+    choices += pass.first_choice;
+    if (pass.kind == STEP_ADD)
+        run_add(work, pass);
+    else if (pass.kind == STEP_REMOVE)
+        run_remove(work, modulus, pass, choices);
+    else if (pass.steps == 1)
+        run_replace(work, modulus, pass, choices, 1);
+    else if (pass.steps == 2)
+        run_replace(work, modulus, pass, choices, 2);
+    else
+        run_replace(work, modulus, pass, choices, MAX_FUSED);
+}
 
-    make_factors(work, &modulus, job, tables, first);
-    work.state[0] = residue_one();
-    for (u32 p = 0; p < job.pass_count; p++) {
-        Pass pass = tables.passes[p];
-
-        if (pass.kind == STEP_ADD)
-            run_add(work, pass);
-        else if (pass.kind == STEP_REMOVE)
-            choice = run_remove(work, &modulus, pass, choice);
-        else if (pass.steps == 1)
-            choice = run_replace(work, &modulus, pass, choice, 1);
-        else if (pass.steps == 2)
-            choice = run_replace(work, &modulus, pass, choice, 2);
-        else
-            choice = run_replace(work, &modulus, pass, choice, MAX_FUSED);
-    }
+/* After the last pass: fills values[first], and up to POINTS - 1 after it. */
+FN void finish_points(GLOBAL u64 *values, Workspace work, const Modulus *modulus, Job job,
+                      u32 first)
+{
     for (u32 lane = 0; lane < POINTS && first + lane < job.point_count; lane++)
-        values[first + lane] = residue_lane(&modulus, work.state[0], (int)lane);
+        values[first + lane] = residue_lane(modulus, work.state[0], (int)lane);
 }
-
-#ifdef SKEIN_GPU
-/* One work item per point, starting at point `first`. */
-KERNEL ising_evaluate(GLOBAL u64 *values, GLOBAL Residue *state, GLOBAL Factor *factors,
-                      GLOBAL const Pass *passes, GLOBAL const u32 *choices,
-                      GLOBAL const u32 *exponents, GLOBAL const u64 *x_powers,
-                      GLOBAL const u64 *y_powers, Job job, u32 first)
-{
-    Workspace work = {state + work_item(), factors + work_item(), work_items()};
-    Tables tables = {passes, choices, exponents, x_powers, y_powers};
-
-    if (first + work_item() < job.point_count)
-        evaluate_points(values, work, job, tables, first + work_item());
-}
-#endif
 
 #endif

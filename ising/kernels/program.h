@@ -26,6 +26,7 @@ typedef struct {
     u32 steps;
     u32 bits[MAX_FUSED];
     u32 controls, others;
+    u32 first_choice;
 } Pass;
 
 /* The points are x = w^i and y = z^j, for roots of unity w and z modulo one prime. */

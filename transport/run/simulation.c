@@ -15,7 +15,7 @@ enum { BYTES_PER_EIGENVALUE_PARTICLE = 4 * sizeof(Site), BYTES_PER_SAVED_PARTICL
 /* A batch's scores, the moments, and the statepoint's copies. */
 enum { BYTES_PER_RESULT = sizeof(double) + 3 * sizeof(Moments) };
 
-static bool check_memory(const Problem *problem, const SkeinDevice *device, GError **error)
+static bool check_memory(const Problem *problem, GError **error)
 {
     const Settings *settings = &problem->settings;
     double bytes =
@@ -23,12 +23,12 @@ static bool check_memory(const Problem *problem, const SkeinDevice *device, GErr
         (double)settings->particles * (settings->eigenvalue * BYTES_PER_EIGENVALUE_PARTICLE +
                                        settings->saves_source * BYTES_PER_SAVED_PARTICLE);
 
-    return bytes < skein_device_memory(device) ||
+    return bytes < skein_host_memory() ||
            fail(error,
                 "%s: %d particles a batch and %d tally results need %.3g GB of memory, and "
                 "there are %.3g GB",
                 problem->path, settings->particles, problem->result_count, bytes / 1e9,
-                skein_device_memory(device) / 1e9);
+                skein_host_memory() / 1e9);
 }
 
 bool simulation_init(Simulation *simulation, const Problem *problem, const SkeinDevice *device,
@@ -51,7 +51,7 @@ bool simulation_init(Simulation *simulation, const Problem *problem, const Skein
                                                                settings->batches)},
         .sinks = g_ptr_array_new_with_free_func((GDestroyNotify)sink_free)};
     g_mutex_init(&work->scores_lock);
-    if (!check_memory(problem, device, error))
+    if (!check_memory(problem, error))
         return false;
     work->scores = g_new0(double, problem->result_count);
     results->tallies = g_new0(Moments, problem->result_count);

@@ -11,25 +11,30 @@
 #ifndef SKEIN_DIALECT_H
 #define SKEIN_DIALECT_H
 
+/* Work items in a group, in every launch. */
+#define GROUP_SIZE 128
+
 #if defined(__OPENCL_VERSION__)
 
 #pragma OPENCL EXTENSION cl_khr_fp64 : enable
 #pragma OPENCL EXTENSION cl_khr_int64_base_atomics : enable
+#if !SKEIN_FUSES
 #pragma OPENCL FP_CONTRACT OFF
+#endif
 #define SKEIN_GPU 1
 typedef int i32;
 typedef uint u32;
 typedef long i64;
 typedef ulong u64;
 #define FN static inline
-#define KERNEL __kernel void
+#define KERNEL __kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1))) void
 #define GLOBAL __global
 #define LOCAL __local
 #define GROUP_SHARED __local
 #define UNROLL _Pragma("unroll")
 #define work_item() ((u32)get_global_id(0))
-#define work_items() ((u32)get_global_size(0))
 #define item_in_group() ((u32)get_local_id(0))
+#define group_index() ((u32)get_group_id(0))
 #define group_barrier() barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE)
 #define mul_high_u64(a, b) mul_hi((u64)(a), (u64)(b))
 #define atomic_add_u32(counter, amount) atomic_add(counter, amount)
@@ -52,14 +57,14 @@ typedef unsigned u32;
 typedef long long i64;
 typedef unsigned long long u64;
 #define FN static __device__ inline
-#define KERNEL extern "C" __global__ void
+#define KERNEL extern "C" __global__ __launch_bounds__(GROUP_SIZE) void
 #define GLOBAL
 #define LOCAL
 #define GROUP_SHARED __shared__
 #define UNROLL _Pragma("unroll")
 #define work_item() (blockIdx.x * blockDim.x + threadIdx.x)
-#define work_items() (gridDim.x * blockDim.x)
 #define item_in_group() (threadIdx.x)
+#define group_index() (blockIdx.x)
 #define group_barrier() __syncthreads()
 #define mul_high_u64(a, b) __umul64hi(a, b)
 #define atomic_add_u32(counter, amount) atomicAdd(counter, amount)

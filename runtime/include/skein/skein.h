@@ -30,9 +30,14 @@ typedef enum {
 SkeinWidth skein_width_best(void);
 const char *skein_width_name(SkeinWidth width);
 
+typedef struct SkeinGpu SkeinGpu;
+
+/* The CPU, which every job needs for some part, and a GPU if one does the main work. */
 typedef struct {
     SkeinWidth width;
     int threads;
+    SkeinGpu *gpu;
+    bool may_take_gpu; /* it was opened as "auto", and has not looked for one yet */
 } SkeinDevice;
 
 typedef enum {
@@ -42,15 +47,27 @@ typedef enum {
 } SkeinStatus;
 
 typedef struct {
-    char text[200];
+    char text[2000];
 } SkeinMessage;
 
-/* Opens "cpu" or "auto"; NULL means $SKEIN_DEVICE, or "auto" without it. $SKEIN_VECTOR forces a
- * width and $OMP_NUM_THREADS sets the threads. On failure, `why` holds the reason. */
-SkeinStatus skein_device_open(SkeinDevice *device, const char *name, SkeinMessage *why);
+/* Opens "cpu", "cuda[:N]", "opencl[:N]" or "auto"; NULL means $SKEIN_DEVICE, or `otherwise` without
+ * it. $SKEIN_VECTOR forces a width and $OMP_NUM_THREADS sets the threads. On failure, `why` holds
+ * the reason. */
+SkeinStatus skein_device_open(SkeinDevice *device, const char *name, const char *otherwise,
+                              SkeinMessage *why);
 
-/* Bytes of memory that the device has in all. */
-double skein_device_memory(const SkeinDevice *device);
+/* For "auto": takes a real GPU, if one can be opened and a job that would take one CPU thread this
+ * long repays starting it. */
+void skein_device_consider_gpu(SkeinDevice *device, double thread_seconds);
+
+/* Such as "cpu (avx2, threads: 8)" or "cuda:0 (NVIDIA H100)". */
+SkeinMessage skein_device_describe(const SkeinDevice *device);
+
+/* Prints a line on stdout for each device, or for why a kind has none. */
+void skein_devices_print(void);
+
+/* Bytes of memory that the host has in all. */
+double skein_host_memory(void);
 
 /* Zeroed memory that shares no cache line with anything else, or NULL. */
 void *skein_buffer_new(size_t bytes);
