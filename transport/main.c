@@ -52,6 +52,11 @@ static bool parse_request(Request *request, int argc, char **argv, GError **erro
         request->schedule = SCHEDULE_EVENT;
     else if (schedule && g_ascii_strcasecmp(schedule, "history") != 0)
         return fail_usage(error, "--schedule is '%s'; it must be event or history", schedule);
+    if (schedule && request->schedule == SCHEDULE_HISTORY) {
+        request->device.may_take_gpu = false;
+        if (request->device.gpu)
+            return fail_usage(error, "the history schedule runs on the CPU only");
+    }
     return true;
 }
 
@@ -82,10 +87,10 @@ static bool run_batches(Simulation *simulation, GError **error)
     bool done = true;
     Progress progress;
 
-    fprintf(stderr, "%s: %d batches of %d particles on the CPU (%s schedule, threads: %d)\n",
+    fprintf(stderr, "%s: %d batches of %d particles on %s, %s schedule\n",
             simulation->problem->path, settings->batches, settings->particles,
-            simulation->schedule == SCHEDULE_EVENT ? "event" : "history",
-            simulation->device.threads);
+            skein_device_describe(&simulation->device).text,
+            simulation->on_gpu || simulation->schedule == SCHEDULE_EVENT ? "event" : "history");
     progress_start(&progress);
     for (int batch = 0; done && batch < settings->batches; batch++) {
         progress_update(&progress, (double)batch / settings->batches);
@@ -95,7 +100,7 @@ static bool run_batches(Simulation *simulation, GError **error)
     return done;
 }
 
-static bool solve(Problem *problem, const Request *request, double start, GError **error)
+static bool solve(Problem *problem, Request *request, double start, GError **error)
 {
     Settings *settings = &problem->settings;
     g_autofree char *output = statepoint_name(settings);
@@ -108,6 +113,8 @@ static bool solve(Problem *problem, const Request *request, double start, GError
                     problem->path);
     if (!safe_file_check(output, error))
         return false;
+    simulation_consider_gpu(&request->device, problem);
+
     bool done = simulation_init(&simulation, problem, &request->device, request->schedule, error);
     double setup_seconds = wall_seconds() - start;
     const Results *results = &simulation.results;

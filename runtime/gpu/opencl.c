@@ -10,8 +10,9 @@
 
 #define OPENCL_FUNCTIONS(X)                                                                        \
     X(clGetPlatformIDs)                                                                            \
-    X(clGetDeviceIDs) X(clGetDeviceInfo) X(clCreateContext) X(clCreateCommandQueue)                \
-        X(clCreateBuffer) X(clReleaseMemObject) X(clEnqueueWriteBuffer) X(clEnqueueReadBuffer)     \
+    X(clGetDeviceIDs)                                                                              \
+    X(clGetDeviceInfo) X(clCreateContext) X(clCreateCommandQueue) X(clCreateBuffer)                \
+        X(clReleaseMemObject) X(clEnqueueWriteBuffer) X(clEnqueueReadBuffer)                       \
             X(clEnqueueFillBuffer) X(clCreateProgramWithSource) X(clCreateProgramWithBinary)       \
                 X(clBuildProgram) X(clGetProgramBuildInfo) X(clGetProgramInfo) X(clCreateKernel)   \
                     X(clSetKernelArg) X(clEnqueueNDRangeKernel)

@@ -1,63 +1,153 @@
-/* The history schedule as a GPU kernel: one work item follows one history. */
+/* The event schedule on a GPU. Each launch takes the front of one queue, one particle to a work
+ * item, and puts each in the queue of its next event. */
 #ifndef TRANSPORT_KERNELS_DEVICE_H
 #define TRANSPORT_KERNELS_DEVICE_H
 
-#include "transport/kernels/particle.h"
-
-enum { COUNT_SITES, COUNT_LOST, DEVICE_COUNTS };
-
-#ifdef SKEIN_GPU
-
-typedef struct {
-    double globals[GLOBAL_RESULTS];
-    GLOBAL double *scores;
-    GLOBAL Site *sites;
-    GLOBAL u32 *counts;
-    u32 site_room;
-} Sink;
-
-FN void sink_global(Sink *sink, int which, double amount)
-{
-    sink->globals[which] += amount;
-}
-
-FN void sink_score(Sink *sink, i32 result, double amount)
-{
-    atomic_add_f64(&sink->scores[result], amount);
-}
-
-/* Sites without room are still counted, so that the host can run the batch again with enough. */
-FN void sink_site(Sink *sink, const Site *site)
-{
-    u32 slot = atomic_add_u32(&sink->counts[COUNT_SITES], 1U);
-
-    if (slot < sink->site_room)
-        sink->sites[slot] = *site;
-}
-
-FN void sink_lost(Sink *sink, const Particle *p, Loss loss)
-{
-    atomic_add_u32(&sink->counts[COUNT_LOST], 1U);
-}
-
+#include "transport/kernels/device_sink.h"
 #include "transport/kernels/events.h"
 
-KERNEL transport_histories(GLOBAL double *globals, GLOBAL double *scores, GLOBAL Site *born,
-                           GLOBAL u32 *counts, GLOBAL const Site *starts, GLOBAL const char *arena,
-                           ModelLayout layout, Batch batch, u32 site_room)
-{
-    Sink sink = {{0}, scores, born, counts, site_room};
-    Model model = model_view(arena, &layout);
-    Particle p;
+/* A particle flies on within a launch while its kind of geometry stays the same. */
+#define FLIGHTS_PER_LAUNCH 4
 
-    if (work_item() >= batch.histories)
-        return;
-    follow_particle(&sink, &model, &batch, &p,
-                    start_history(&sink, &model, &batch, &p, starts, work_item()));
-    for (int which = 0; which < GLOBAL_RESULTS; which++)
-        atomic_add_f64(&globals[which], sink.globals[which]);
+/* Only the levels in use are copied. */
+#define COPY_PARTICLE(to, from, with_levels)                                                       \
+    do {                                                                                           \
+        UNROLL for (int a = 0; a < 3; a++)                                                         \
+        {                                                                                          \
+            (to)->position[a] = (from)->position[a];                                               \
+            (to)->direction[a] = (from)->direction[a];                                             \
+        }                                                                                          \
+        (to)->weight = (from)->weight;                                                             \
+        (to)->depth_left = (from)->depth_left;                                                     \
+        (to)->random = (from)->random;                                                             \
+        (to)->history = (from)->history;                                                           \
+        (to)->flights = (from)->flights;                                                           \
+        (to)->group = (from)->group;                                                               \
+        (to)->material = (from)->material;                                                         \
+        (to)->level_count = (from)->level_count;                                                   \
+        (to)->levels_measured = (from)->levels_measured;                                           \
+        for (i32 l = 0; (with_levels) && l < (from)->level_count; l++)                             \
+            (to)->levels[l] = (from)->levels[l];                                                   \
+    } while (0)
+
+FN u32 queued_slot(GLOBAL const u32 *queues, const Step *step)
+{
+    return queues[step->queue * (step->ring_mask + 1) +
+                  ((step->head + work_item()) & step->ring_mask)];
 }
 
-#endif
+FN Event start(Sink *sink, const Model *model, const Step *step, Particle *p,
+               GLOBAL const Site *starts)
+{
+    if (!step->secondaries)
+        return start_history(sink, model, &step->batch, p, starts + work_item(),
+                             step->first + work_item());
+    Site site = sink->sites[step->first + work_item()];
+
+    return start_from_site(sink, model, p, &site);
+}
+
+FN Event fly(Sink *sink, const Model *model, const Step *step, Particle *p)
+{
+    Event next;
+    int flights = 0;
+
+    do
+        next = event_flight(sink, model, &step->batch, p);
+    while (++flights < FLIGHTS_PER_LAUNCH && queue_for(model, p, next) == step->queue);
+    return next;
+}
+
+#define STEP_PARAMETERS                                                                            \
+    GLOBAL Particle *particles, GLOBAL u32 *queues, GLOBAL Counters *counters,                     \
+        GLOBAL double *globals, GLOBAL double *scores, GLOBAL Site *sites,                         \
+        GLOBAL LostParticle *lost, GLOBAL const Site *starts, GLOBAL const char *arena,            \
+        ModelLayout layout, Step step
+#define STEP_ARGUMENTS                                                                             \
+    particles, queues, counters, globals, scores, sites, lost, starts, arena, layout, step
+
+/* `event` is a constant in each kernel; EVENT_NONE starts a particle in a free slot. */
+FN void run_step(STEP_PARAMETERS, const Event event)
+{
+    if (work_item() >= step.count)
+        return;
+    Sink sink = {{0},      scores + (u64)(group_index() % step.score_copies) * step.result_count,
+                 sites,    lost,
+                 counters, step.site_room,
+                 0};
+    Model model = model_view(arena, &layout);
+    u32 slot = queued_slot(queues, &step);
+    Particle p;
+
+    if (event != EVENT_NONE)
+        COPY_PARTICLE(&p, particles + slot,
+                      event == EVENT_FLIGHT || (event == EVENT_COLLISION && step.batch.tallies_on));
+
+    Event next = event == EVENT_NONE        ? start(&sink, &model, &step, &p, starts)
+                 : event == EVENT_FLIGHT    ? fly(&sink, &model, &step, &p)
+                 : event == EVENT_COLLISION ? event_collision(&sink, &model, &step.batch, &p)
+                                            : event_outgoing(&model, &p);
+
+    if (next != EVENT_NONE)
+        COPY_PARTICLE(particles + slot, &p, event == EVENT_NONE || event == EVENT_FLIGHT);
+    /* The kind of geometry depends on the innermost level alone. */
+    if (event == EVENT_OUTGOING)
+        p.levels[p.level_count - 1] = particles[slot].levels[p.level_count - 1];
+
+    i32 queue = queue_for(&model, &p, next);
+    u32 position = atomic_add_u32(&counters->tails[queue], 1U);
+
+    queues[queue * (step.ring_mask + 1) + (position & step.ring_mask)] = slot;
+    UNROLL for (int which = 0; which < GLOBAL_RESULTS; which++) if (sink.globals[which] != 0)
+        globals[work_item() * GLOBAL_RESULTS + which] += sink.globals[which];
+}
+
+KERNEL transport_flight(STEP_PARAMETERS)
+{
+    run_step(STEP_ARGUMENTS, EVENT_FLIGHT);
+}
+
+KERNEL transport_collision(STEP_PARAMETERS)
+{
+    run_step(STEP_ARGUMENTS, EVENT_COLLISION);
+}
+
+KERNEL transport_outgoing(STEP_PARAMETERS)
+{
+    run_step(STEP_ARGUMENTS, EVENT_OUTGOING);
+}
+
+KERNEL transport_start(STEP_PARAMETERS)
+{
+    run_step(STEP_ARGUMENTS, EVENT_NONE);
+}
+
+/* Puts every slot in the free queue, whose head is 0. */
+KERNEL transport_free_all(GLOBAL u32 *queues, Step step)
+{
+    if (work_item() < step.slots)
+        queues[FREE_SLOTS * (step.ring_mask + 1) + work_item()] = work_item();
+}
+
+/* Copies queued particles out for the host. */
+KERNEL transport_gather(GLOBAL Particle *gathered, GLOBAL const Particle *particles,
+                        GLOBAL const u32 *queues, Step step)
+{
+    if (work_item() < step.count)
+        gathered[work_item()] = particles[queued_slot(queues, &step)];
+}
+
+/* Adds rows `keep` and up of a table into the first `keep`. */
+KERNEL transport_fold(GLOBAL double *table, u32 columns, u32 rows, u32 keep)
+{
+    u64 step = (u64)keep * columns;
+    double sum = 0;
+
+    if (work_item() >= step)
+        return;
+    for (u64 cell = work_item() + step; cell < (u64)rows * columns; cell += step)
+        sum += table[cell];
+    table[work_item()] += sum;
+}
 
 #endif

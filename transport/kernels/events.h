@@ -6,8 +6,9 @@
  *   Sink                                a type of its own choosing
  *   sink_global(sink, which, amount)    adds to one of the GLOBAL_RESULTS
  *   sink_score(sink, result, amount)    adds to a tally's result
+ *   sink_make_room(sink, count)         whether it can take that many sites now
  *   sink_site(sink, site)               takes a fission neutron; a particle's come in order of
- * birth sink_lost(sink, particle, loss)     reports a particle that cannot go on */
+ * birth sink_lost(sink, lost)               reports a particle that cannot go on */
 #ifndef TRANSPORT_KERNELS_EVENTS_H
 #define TRANSPORT_KERNELS_EVENTS_H
 
@@ -23,7 +24,13 @@ FN GLOBAL const Medium *medium_of(const Model *model, const Particle *p)
 
 FN Event lose(Sink *sink, const Particle *p, Loss loss)
 {
-    sink_lost(sink, p, loss);
+    LostParticle lost = {
+        {p->position[0], p->position[1], p->position[2]},
+        p->history,
+        p->level_count > 0 && loss != LOST_TOO_HEAVY ? p->levels[p->level_count - 1].cell : NONE,
+        (i32)loss};
+
+    sink_lost(sink, &lost);
     return EVENT_NONE;
 }
 
@@ -57,16 +64,16 @@ FN Event start_from_source(Sink *sink, const Model *model, Particle *p, u64 key,
     return lose(sink, p, LOST_AT_SOURCE);
 }
 
-/* Starts one of a batch's histories; `sites` has one for each if the batch comes from sites. */
+/* Starts one of a batch's histories; `start` is read only if the batch comes from sites. */
 FN Event start_history(Sink *sink, const Model *model, const Batch *batch, Particle *p,
-                       GLOBAL const Site *sites, u32 history)
+                       GLOBAL const Site *start, u32 history)
 {
     u64 key = history_key(batch->seed, batch->number, history);
 
     if (!batch->from_sites)
         return start_from_source(sink, model, p, key, history);
     /* A site may have been picked twice, so it gets the history's key in place of its own. */
-    Site site = sites[history];
+    Site site = *start;
 
     site.key = key;
     site.history = history;
@@ -105,18 +112,26 @@ FN Event event_flight(Sink *sink, const Model *model, const Batch *batch, Partic
 }
 
 /* Every collision leaves its expected number of fission neutrons; then the neutron is absorbed or
- * goes on to scatter. */
+ * goes on to scatter. If the sink has no room for them, the particle waits unchanged. */
 FN Event event_collision(Sink *sink, const Model *model, const Batch *batch, Particle *p)
 {
     GLOBAL const Medium *medium = medium_of(model, p);
     double flux = p->weight * medium->free_path, yield = flux * medium->response[SCORE_NU_FISSION];
     double absorption = medium->response[SCORE_ABSORPTION];
+    Stream before = p->random;
     Draw x = draw(&p->random);
+    double sites = yield * batch->site_yield + uniform(x.word[2]);
 
+    if (!(sites < MAX_SITES_AT_ONCE))
+        return lose(sink, p, LOST_TOO_HEAVY);
+    if (sites >= 1 && !sink_make_room(sink, (u32)sites)) {
+        p->random = before;
+        return EVENT_COLLISION;
+    }
     sink_global(sink, GLOBAL_K_COLLISION, yield);
     if (batch->tallies_on)
         score_tallies(sink, model, p, medium, true, 0, flux);
-    for (i32 n = (i32)(yield * batch->site_yield + uniform(x.word[2])); n > 0; n--) {
+    for (i32 n = (i32)sites; n > 0; n--) {
         Draw y = draw(&p->random);
         Site site = {{p->position[0], p->position[1], p->position[2]},
                      wide_word(y),
@@ -145,18 +160,6 @@ FN Event event_outgoing(const Model *model, Particle *p)
     isotropic_direction(p->direction, x.word[1], x.word[2]);
     p->levels_measured = 0;
     return EVENT_FLIGHT;
-}
-
-/* The history schedule: one particle's events back to back. */
-FN void follow_particle(Sink *sink, const Model *model, const Batch *batch, Particle *p, Event next)
-{
-    while (next != EVENT_NONE) {
-        next = event_flight(sink, model, batch, p);
-        if (next == EVENT_COLLISION)
-            next = event_collision(sink, model, batch, p);
-        if (next == EVENT_OUTGOING)
-            next = event_outgoing(model, p);
-    }
 }
 
 #endif

@@ -59,7 +59,17 @@ typedef struct {
 /* Results that every run has. */
 enum { GLOBAL_K_COLLISION, GLOBAL_K_ABSORPTION, GLOBAL_K_TRACK, GLOBAL_LEAKAGE, GLOBAL_RESULTS };
 
-typedef enum { LOST_IN_GAP, LOST_IN_VOID, LOST_ENDLESS, LOST_AT_SOURCE } Loss;
+typedef enum { LOST_IN_GAP, LOST_IN_VOID, LOST_ENDLESS, LOST_AT_SOURCE, LOST_TOO_HEAVY } Loss;
+
+typedef struct {
+    double position[3];
+    u32 history;
+    i32 last_cell; /* NONE if it was in no cell */
+    i32 loss;
+} LostParticle;
+
+/* From one collision. */
+#define MAX_SITES_AT_ONCE 1000
 
 /* One batch of histories. */
 typedef struct {

@@ -41,7 +41,8 @@ FN void score_mesh(Sink *sink, GLOBAL const Mesh *mesh, GLOBAL const Tally *tall
 
         if (coordinate < -COINCIDENT || coordinate > mesh->size[a] + COINCIDENT)
             return;
-        index[a] = (i32)coordinate - ((i32)coordinate == mesh->size[a]);
+        /* As in OpenMC, a plane between elements belongs to the lower one. */
+        index[a] = (i32)coordinate - (coordinate > 0 && ((i32)coordinate == coordinate || (i32)coordinate == mesh->size[a]));
         bin += index[a] * stride[a];
     }
     for (;;) {

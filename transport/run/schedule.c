@@ -1,6 +1,7 @@
 #include "transport/run/schedule.h"
 
 #include "transport/kernels/events.h"
+#include "transport/kernels/pool.h"
 
 #include <string.h>
 
@@ -14,10 +15,28 @@ static bool start_next(Event *next, Sink *sink, Particle *p)
     if (sink_take_secondary(sink, &site))
         *next = start_from_site(sink, work->model, p, &site);
     else if (sink_claim_history(sink, &history))
-        *next = start_history(sink, work->model, &work->batch, p, work->starts, history);
+        *next = start_history(sink, work->model, &work->batch, p,
+                              work->starts ? &work->starts[history] : NULL, history);
     else
         return false;
     return true;
+}
+
+FN void follow_particle(Sink *sink, const Model *model, const Batch *batch, Particle *p, Event next)
+{
+    while (next != EVENT_NONE) {
+        if (next == EVENT_FLIGHT)
+            next = event_flight(sink, model, batch, p);
+        if (next == EVENT_COLLISION)
+            next = event_collision(sink, model, batch, p);
+        if (next == EVENT_OUTGOING)
+            next = event_outgoing(model, p);
+    }
+}
+
+void schedule_finish(Sink *sink, Particle *p, Event next)
+{
+    follow_particle(sink, sink->work->model, &sink->work->batch, p, next);
 }
 
 void schedule_histories(Sink *sink)
@@ -33,31 +52,25 @@ void schedule_histories(Sink *sink)
 /* Few enough particles that they stay in the cache. */
 enum { SLOTS = 128 };
 
-/* There is one queue of flights for each kind of geometry, and then one for each other Event; that
- * of EVENT_NONE holds the free slots. */
-enum { QUEUES = GEOMETRY_KINDS + EVENT_NONE };
-#define QUEUE_OF(event) (GEOMETRY_KINDS - 1 + (event))
-
 typedef struct {
     Particle particles[SLOTS];
     uint16_t queues[QUEUES][SLOTS];
-    int lengths[QUEUES];
+    u32 lengths[QUEUES];
 } Pool;
 
 FN void enqueue(Pool *pool, const Model *model, int slot, Event next)
 {
-    int queue =
-        next == EVENT_FLIGHT ? geometry_kind(model, &pool->particles[slot]) : QUEUE_OF((int)next);
+    int queue = queue_for(model, &pool->particles[slot], next);
 
     pool->queues[queue][pool->lengths[queue]++] = (uint16_t)slot;
 }
 
 static void fill_free_slots(Pool *pool, Sink *sink)
 {
-    int *free_count = &pool->lengths[QUEUE_OF(EVENT_NONE)];
+    u32 *free_count = &pool->lengths[FREE_SLOTS];
 
     while (*free_count > 0) {
-        int slot = pool->queues[QUEUE_OF(EVENT_NONE)][*free_count - 1];
+        int slot = pool->queues[FREE_SLOTS][*free_count - 1];
         Event next;
 
         if (!start_next(&next, sink, &pool->particles[slot]))
@@ -67,23 +80,14 @@ static void fill_free_slots(Pool *pool, Sink *sink)
     }
 }
 
-static int longest_queue(const Pool *pool)
-{
-    int longest = 0;
-
-    for (int queue = 1; queue < QUEUE_OF(EVENT_NONE); queue++)
-        longest = pool->lengths[queue] > pool->lengths[longest] ? queue : longest;
-    return longest;
-}
-
 /* A particle that stays in the queue is written back no further than it was read from. */
 FN void run_queue(Pool *pool, Sink *sink, const Model *model, const Batch *batch, int queue,
                   const Event event)
 {
-    int length = pool->lengths[queue];
+    u32 length = pool->lengths[queue];
 
     pool->lengths[queue] = 0;
-    for (int n = 0; n < length; n++) {
+    for (u32 n = 0; n < length; n++) {
         int slot = pool->queues[queue][n];
         Particle *p = &pool->particles[slot];
 
@@ -105,7 +109,7 @@ void schedule_events(Sink *sink)
         enqueue(pool, &model, slot, EVENT_NONE);
     while (!sink->work->stopped) {
         fill_free_slots(pool, sink);
-        int queue = longest_queue(pool);
+        int queue = longest_queue(pool->lengths);
 
         if (pool->lengths[queue] == 0)
             return;

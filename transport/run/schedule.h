@@ -12,4 +12,7 @@ void schedule_events(Sink *sink);
 /* One particle at a time, to its end. */
 void schedule_histories(Sink *sink);
 
+/* Follows a particle that another schedule started, but not its secondaries. */
+void schedule_finish(Sink *sink, Particle *p, Event next);
+
 #endif

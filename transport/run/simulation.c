@@ -31,6 +31,21 @@ static bool check_memory(const Problem *problem, GError **error)
                 skein_host_memory() / 1e9);
 }
 
+void simulation_consider_gpu(SkeinDevice *device, const Problem *problem)
+{
+    /* Smaller batches cannot fill a GPU, however many there are. */
+    enum { LEAST_PARTICLES = 100000 };
+    const double seconds_per_particle = 5e-6;
+    const Settings *settings = &problem->settings;
+
+    if (!device->may_take_gpu || settings->particles < LEAST_PARTICLES)
+        return;
+    skein_device_consider_gpu(device,
+                              seconds_per_particle * settings->particles * settings->batches);
+    if (device->gpu && !gpu_schedule_fits(device->gpu, problem))
+        device->gpu = NULL;
+}
+
 bool simulation_init(Simulation *simulation, const Problem *problem, const SkeinDevice *device,
                      Schedule schedule, GError **error)
 {
@@ -64,11 +79,16 @@ bool simulation_init(Simulation *simulation, const Problem *problem, const Skein
             return fail(error, "out of memory for %d threads", device->threads);
         g_ptr_array_add(simulation->sinks, sink);
     }
-    return true;
+    if (!device->gpu)
+        return true;
+    simulation->on_gpu = gpu_schedule_new(device->gpu, problem);
+    return check_gpu(device->gpu, error);
 }
 
 void simulation_clear(Simulation *simulation)
 {
+    if (simulation->on_gpu)
+        gpu_schedule_free(simulation->on_gpu);
     g_ptr_array_unref(simulation->sinks);
     g_mutex_clear(&simulation->work.scores_lock);
     g_free(simulation->work.scores);
@@ -84,22 +104,28 @@ static void run_thread(void *context, int64_t item, int worker)
 
     (void)worker;
     sink->next_history = sink->end_history = 0;
-    (simulation->schedule == SCHEDULE_EVENT ? schedule_events : schedule_histories)(sink);
+    if (simulation->on_gpu)
+        gpu_schedule_run(simulation->on_gpu, sink);
+    else
+        (simulation->schedule == SCHEDULE_EVENT ? schedule_events : schedule_histories)(sink);
 }
 
-static char *describe_loss(const LostParticle *lost, const Batch *batch)
+static char *describe_loss(const LostParticle *lost, const BatchWork *work)
 {
     static const char *const causes[] = {
         [LOST_IN_GAP] = "is in no cell: there is a gap, or a boundary condition is missing",
         [LOST_IN_VOID] = "flies through void for ever: a boundary condition is missing",
         [LOST_ENDLESS] = "never ends: nothing absorbs it or lets it out",
-        [LOST_AT_SOURCE] = "could not start: the source misses the geometry or its constraints"};
-    g_autofree char *cell = lost->last_cell_id == NONE || lost->loss == LOST_AT_SOURCE
-                                ? g_strdup("")
-                                : g_strdup_printf(", last in cell %d,", lost->last_cell_id);
+        [LOST_AT_SOURCE] = "could not start: the source misses the geometry or its constraints",
+        [LOST_TOO_HEAVY] =
+            "would leave over 1000 fission neutrons: its weight or 1/k is too large"};
+    g_autofree char *cell =
+        lost->last_cell == NONE || lost->loss == LOST_AT_SOURCE
+            ? g_strdup("")
+            : g_strdup_printf(", last in cell %d,", work->model->cells[lost->last_cell].id);
 
     return g_strdup_printf("particle %u of batch %u at (%.9g, %.9g, %.9g)%s %s", lost->history + 1,
-                           batch->number + 1, lost->position[0], lost->position[1],
+                           work->batch.number + 1, lost->position[0], lost->position[1],
                            lost->position[2], cell, causes[lost->loss]);
 }
 
@@ -116,8 +142,8 @@ static bool report_losses(Simulation *simulation, GError **error)
             const LostParticle *lost = &g_array_index(list, LostParticle, n);
 
             g_free(last);
-            last = describe_loss(lost, &work->batch);
-            if (lost->loss == LOST_AT_SOURCE || lost->loss == LOST_ENDLESS)
+            last = describe_loss(lost, work);
+            if (is_fatal(lost))
                 return fail(error, "%s: %s", path, last);
             if (++simulation->results.lost_count < LOST_LIMIT)
                 fprintf(stderr, "WARNING: %s\n", last);
@@ -189,8 +215,10 @@ bool simulation_run_batch(Simulation *simulation, GError **error)
     work->batch.number = results->batches;
     work->batch.tallies_on = results->batches >= settings->inactive;
     work->next_history = 0;
-    skein_launch(&simulation->device, run_thread, simulation, simulation->device.threads);
-    if (!report_losses(simulation, error))
+    skein_launch(&simulation->device, run_thread, simulation,
+                 simulation->on_gpu ? 1 : simulation->device.threads);
+    if ((simulation->on_gpu && !check_gpu(simulation->device.gpu, error)) ||
+        !report_losses(simulation, error))
         return false;
     collect_scores(simulation);
     bool done = !settings->eigenvalue || prepare_next_source(simulation, error);

@@ -2,6 +2,7 @@
 #ifndef TRANSPORT_RUN_SIMULATION_H
 #define TRANSPORT_RUN_SIMULATION_H
 
+#include "transport/run/gpu_schedule.h"
 #include "transport/run/results.h"
 #include "transport/run/schedule.h"
 
@@ -11,10 +12,14 @@ typedef struct {
     const Problem *problem;
     SkeinDevice device;
     Schedule schedule;
+    GpuSchedule *on_gpu; /* or NULL */
     BatchWork work;
     GPtrArray *sinks; /* by thread */
     Results results;
 } Simulation;
+
+/* Lets a device opened as "auto" take a GPU, if this problem would gain. */
+void simulation_consider_gpu(SkeinDevice *device, const Problem *problem);
 
 /* The simulation must not move afterwards, and must be cleared even on failure. */
 bool simulation_init(Simulation *simulation, const Problem *problem, const SkeinDevice *device,

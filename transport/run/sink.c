@@ -1,12 +1,11 @@
 #include "transport/run/sink.h"
 
 #include <skein/skein.h>
-#include <string.h>
 
 /* Few enough that threads finish together, and enough that they rarely meet at the counter. */
 enum { HISTORIES_PER_CLAIM = 16 };
 /* Chains in a subcritical system stay far below this. */
-enum { MAX_WAITING_SECONDARIES = 1 << 18 };
+enum { MAX_WAITING_SECONDARIES = 1 << 18, MAX_WAITING_PER_PARTICLE = 64 };
 
 Sink *sink_new(BatchWork *work, int result_count)
 {
@@ -80,23 +79,25 @@ bool sink_take_secondary(Sink *sink, Site *site)
     return true;
 }
 
-void sink_site(Sink *sink, const Site *site)
+void sink_check_secondaries(Sink *sink)
 {
-    if (sink->work->follows_secondaries && sink->sites->len == MAX_WAITING_SECONDARIES)
+    if (sink->work->follows_secondaries &&
+        sink->sites->len >
+            MAX_WAITING_SECONDARIES + (u64)MAX_WAITING_PER_PARTICLE * sink->work->in_flight)
         sink->work->stopped = sink->work->multiplies_without_end = true;
-    else
-        g_array_append_vals(sink->sites, site, 1);
 }
 
-void sink_lost(Sink *sink, const Particle *p, Loss loss)
+void sink_site(Sink *sink, const Site *site)
+{
+    g_array_append_vals(sink->sites, site, 1);
+    sink_check_secondaries(sink);
+}
+
+void sink_lost(Sink *sink, const LostParticle *lost)
 {
     BatchWork *work = sink->work;
-    LostParticle lost = {.history = p->history, .last_cell_id = NONE, .loss = loss};
 
-    memcpy(lost.position, p->position, sizeof lost.position);
-    if (p->level_count > 0)
-        lost.last_cell_id = work->model->cells[p->levels[p->level_count - 1].cell].id;
-    g_array_append_val(sink->lost, lost);
-    if (++work->lost_count >= work->lost_limit || loss == LOST_AT_SOURCE || loss == LOST_ENDLESS)
+    g_array_append_vals(sink->lost, lost, 1);
+    if (++work->lost_count >= work->lost_limit || is_fatal(lost))
         work->stopped = true;
 }

@@ -15,6 +15,7 @@ typedef struct {
     bool follows_secondaries; /* otherwise they are banked for the next batch */
     double *scores;           /* by result */
     GMutex scores_lock;
+    u32 in_flight; /* on a GPU; each may leave secondaries waiting */
     atomic_uint next_history;
     atomic_bool stopped;
     atomic_llong lost_count; /* in the whole run */
@@ -26,13 +27,6 @@ typedef struct {
     i32 result;
     double amount;
 } Score;
-
-typedef struct {
-    double position[3];
-    u32 history;
-    i32 last_cell_id; /* NONE if it was in no cell */
-    Loss loss;
-} LostParticle;
 
 /* Tallies of up to this many results get a copy in each thread. Larger ones are scored into a
  * buffer, which is added to the shared array whenever it fills. */
@@ -62,6 +56,9 @@ bool sink_claim_history(Sink *sink, u32 *history);
 /* Takes the newest secondary that waits to be followed, if there is one. */
 bool sink_take_secondary(Sink *sink, Site *site);
 
+/* Stops the batch if more secondaries wait than a subcritical system could leave. */
+void sink_check_secondaries(Sink *sink);
+
 FN void sink_global(Sink *sink, int which, double amount)
 {
     sink->globals[which] += amount;
@@ -78,7 +75,20 @@ FN void sink_score(Sink *sink, i32 result, double amount)
         sink_flush_buffer(sink);
 }
 
+FN bool sink_make_room(Sink *sink, u32 count)
+{
+    (void)sink;
+    (void)count;
+    return true;
+}
+
 void sink_site(Sink *sink, const Site *site);
-void sink_lost(Sink *sink, const Particle *p, Loss loss);
+void sink_lost(Sink *sink, const LostParticle *lost);
+
+/* The losses that end a run at once. */
+FN bool is_fatal(const LostParticle *lost)
+{
+    return lost->loss != LOST_IN_GAP && lost->loss != LOST_IN_VOID;
+}
 
 #endif
