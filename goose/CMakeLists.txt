@@ -9,8 +9,8 @@ add_library(skein_goose STATIC
   front/calls.c front/expressions.c front/loops.c front/lower.c front/memory.c front/pragma.c
   front/state.c front/statements.c front/types.c front/unit.c front/variables.c
   ir/address.c ir/build.c ir/ir.c ir/kernel.c
-  passes/dependences.c passes/results.c
-  emit/emit.c emit/values.c)
+  passes/chain.c passes/dependences.c passes/results.c passes/slices.c
+  emit/cpu.c emit/emit.c emit/gpu.c emit/values.c)
 target_include_directories(skein_goose SYSTEM PRIVATE ${LIBCLANG_INCLUDE_DIR})
 target_link_libraries(skein_goose PUBLIC skein_common PRIVATE ${LIBCLANG_LIBRARY})
 

@@ -49,6 +49,8 @@ static void note_flag(Arguments *arguments, char *flag, char *value)
         goal = GOAL_HELP;
     else if (g_strv_contains(LIST("--version", "-version"), flag))
         goal = GOAL_VERSION;
+    else if (strcmp(flag, "--list-devices") == 0)
+        goal = GOAL_DEVICES;
     else if (has_any_prefix(flag, LIST("-fsigned-char", "-funsigned-char", "-fno-signed-char",
                                        "-fno-unsigned-char", "-fshort-enums", "-fpack-struct")))
         g_ptr_array_add(arguments->type_flags, flag);
@@ -66,14 +68,29 @@ static void note_flag(Arguments *arguments, char *flag, char *value)
     }
 }
 
-static bool check_architecture(const char *name, GError **error)
+/* The first is the default. The last two are the names that --device has elsewhere. */
+static const Architecture architectures[] = {
+    {"cpu", SKEIN_TARGET_CPU, NULL},
+    {"nvidia", SKEIN_TARGET_CUDA, "-D__GOOSECC_ARCH_NVIDIA__=1"},
+    {"amd", SKEIN_TARGET_OPENCL, "-D__GOOSECC_ARCH_AMD__=1"},
+    {"opencl", SKEIN_TARGET_OPENCL, NULL},
+    {"all", SKEIN_TARGET_ALL, NULL},
+    {"cuda", SKEIN_TARGET_CUDA, "-D__GOOSECC_ARCH_NVIDIA__=1"},
+    {"auto", SKEIN_TARGET_ALL, NULL},
+};
+
+static bool choose_architecture(Arguments *arguments, const char *name, GError **error)
 {
-    if (g_strv_contains(LIST("cpu", "auto"), name))
-        return true;
-    if (has_any_prefix(name, LIST("nvidia", "amd", "opencl", "cuda", "all", "gdr")))
-        return fail(error, "goosecc: error: this version builds for the CPU only, not for '%s'",
-                    name);
-    return fail_usage(error, "goosecc: error: unknown architecture '%s'; it must be cpu", name);
+    for (size_t a = 0; a < G_N_ELEMENTS(architectures); a++) {
+        if (g_ascii_strcasecmp(name, architectures[a].name) == 0) {
+            arguments->architecture = &architectures[a];
+            return true;
+        }
+    }
+    return fail_usage(
+        error,
+        "goosecc: error: unknown architecture '%s'; it must be cpu, nvidia, amd, opencl or all",
+        name);
 }
 
 /* Takes --goose-NAME VALUE or --goose-NAME=VALUE, with one dash or two, from argv[*at]. */
@@ -89,14 +106,15 @@ static bool parse_own_option(Arguments *arguments, char **argv, int *at, GError 
     if (!value)
         return fail_usage(error, "goosecc: error: '--%s' needs a value", name);
     if (strcmp(name, "goose-keep") != 0)
-        return check_architecture(value, error);
+        return choose_architecture(arguments, value, error);
     arguments->keep_folder = value;
     return true;
 }
 
 bool arguments_init(Arguments *arguments, int argc, char **argv, GError **error)
 {
-    *arguments = (Arguments){.in_order = g_ptr_array_new(),
+    *arguments = (Arguments){.architecture = architectures,
+                             .in_order = g_ptr_array_new(),
                              .sources = g_ptr_array_new(),
                              .preprocessor_flags = g_ptr_array_new(),
                              .compiler_flags = g_ptr_array_new(),

@@ -4,6 +4,14 @@
 
 #include "common/error.h"
 
+#include <skein/loop.h>
+
+typedef struct {
+    const char *name;
+    SkeinTarget target;
+    const char *macro; /* the flag that defines it, or NULL */
+} Architecture;
+
 typedef enum {
     GOAL_LINK,
     GOAL_OBJECT,
@@ -11,11 +19,13 @@ typedef enum {
     GOAL_NO_CODE, /* -E and the like: nothing for goosecc to do */
     GOAL_HELP,
     GOAL_VERSION,
+    GOAL_DEVICES,
 } Goal;
 
 /* The arrays hold strings that belong to argv. */
 typedef struct {
     Goal goal;
+    const Architecture *architecture;
     const char *output;
     const char *keep_folder;
     GPtrArray *in_order; /* all that cc is to see */

@@ -36,7 +36,8 @@ static GPtrArray *user_command(const Build *build)
 {
     GPtrArray *command = command_new(&build->toolchain);
 
-    command_add(command, "-D__GOOSECC__=1", "-D__GOOSECC_VERSION__=" GOOSE_VERSION_NUMBER, NULL);
+    command_add(command, "-D__GOOSECC__=1", "-D__GOOSECC_VERSION__=" GOOSE_VERSION_NUMBER,
+                build->arguments->architecture->macro, NULL);
     return command;
 }
 
@@ -138,7 +139,8 @@ static bool compile_source(Build *build, const char *source, GPtrArray *objects,
 
     translation_init(&translation);
     bool done = preprocess(build, source, &text, &messages, error) &&
-                translate(&translation, text, identity, build->arguments->type_flags, error);
+                translate(&translation, text, identity, build->arguments->type_flags,
+                          build->arguments->architecture->target, error);
 
     if (done && translation.host->len > 0) {
         fputs(messages, stderr);

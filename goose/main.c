@@ -7,13 +7,13 @@ static const char usage[] =
     "Usage: goosecc [OPTION...] FILE...\n"
     "\n"
     "Compiles C as cc does. Loops marked '#pragma goose parallel for' run on vector\n"
-    "units and threads, with the width chosen when the program starts.\n"
+    "units and threads, or on a GPU.\n"
     "\n"
     "  -o FILE              Write the program, or with -c the object, to FILE\n"
     "  -c                   Compile without linking\n"
-    "  --goose-arch cpu     What to build for (the default)\n"
+    "  --goose-arch ARCH    cpu (the default), nvidia, amd, opencl, or all to choose at run time\n"
     "  --goose-keep FOLDER  Keep the generated code in FOLDER\n"
-    "  --help, --version\n"
+    "  --help, --version, --list-devices\n"
     "\n"
     "Other options go to the C compiler, which is $CC or cc.\n";
 
@@ -29,6 +29,8 @@ int main(int argc, char **argv)
             fputs(usage, stdout);
         else if (arguments.goal == GOAL_VERSION)
             puts("goosecc " SKEIN_VERSION);
+        else if (arguments.goal == GOAL_DEVICES)
+            skein_devices_print();
         else
             driver_build(&arguments, &error);
     }

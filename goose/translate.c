@@ -23,8 +23,9 @@ void translation_clear(Translation *translation)
 typedef struct {
     Translation *translation;
     const Unit *unit;
-    char *host_text;     /* the unit's, with words blanked in place */
-    const char *prefix;  /* of the kernels' names */
+    char *host_text;    /* the unit's, with words blanked in place */
+    const char *prefix; /* of the kernels' names */
+    SkeinTarget target;
     size_t previous_end; /* of the last marked loop */
 } Translator;
 
@@ -67,7 +68,7 @@ static bool translate_loop(Translator *translator, const Pragma *pragma, GString
 
         if (file->len == 0)
             emit_preamble(file, lane_bytes);
-        emit_kernel(file, kernel, name);
+        emit_kernel(file, kernel, name, translator->target);
         emit_call(call, kernel, name);
         drop_register_keywords(translator, function);
     }
@@ -106,7 +107,7 @@ static bool translate_pragmas(Translator *translator, GArray *pragmas, GError **
 }
 
 bool translate(Translation *translation, const char *text, const char *identity,
-               const GPtrArray *type_flags, GError **error)
+               const GPtrArray *type_flags, SkeinTarget target, GError **error)
 {
     enum { PREFIX_LENGTH = 16 };
     g_autoptr(GArray) pragmas = pragmas_find(text);
@@ -121,8 +122,8 @@ bool translate(Translation *translation, const char *text, const char *identity,
     g_autofree char *host_text = g_strdup(text);
 
     digest[PREFIX_LENGTH] = '\0';
-    bool done =
-        translate_pragmas(&(Translator){translation, &unit, host_text, digest, 0}, pragmas, error);
+    bool done = translate_pragmas(&(Translator){translation, &unit, host_text, digest, target, 0},
+                                  pragmas, error);
 
     unit_clear(&unit);
     return done;

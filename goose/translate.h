@@ -4,6 +4,8 @@
 
 #include "common/error.h"
 
+#include <skein/loop.h>
+
 enum { KERNEL_FILES = 2 };
 
 typedef struct {
@@ -18,6 +20,6 @@ void translation_clear(Translation *translation);
 /* A file without goose pragmas leaves the translation empty. `identity` tells this compilation from
  * others in the same program. `type_flags` are the user's flags that change what types mean. */
 bool translate(Translation *translation, const char *text, const char *identity,
-               const GPtrArray *type_flags, GError **error);
+               const GPtrArray *type_flags, SkeinTarget target, GError **error);
 
 #endif

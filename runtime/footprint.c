@@ -1,27 +1,23 @@
 /* Decides whether strided accesses can meet. Two are apart if their address ranges are, or if
  * they fall on different bytes of a period common to all their strides, as the fields of an array
  * of structs do. */
-#include <skein/loop.h>
+#include "loop_gpu.h"
 
 typedef __int128 Wide; /* holds any address plus any stride times any count */
-
-typedef struct {
-    Wide low, high; /* [low, high) */
-} Range;
 
 static uint64_t magnitude(int64_t x)
 {
     return x < 0 ? -(uint64_t)x : (uint64_t)x;
 }
 
-static Range range_of(const SkeinFootprint *f)
+SkeinRange skein_footprint_range(const SkeinFootprint *f)
 {
     /* Signed, so that an origin just below address 0 stays beside the rest of its range. */
-    Range range = {(int64_t)f->origin, (Wide)(int64_t)f->origin + f->size};
+    SkeinRange range = {(int64_t)f->origin, (Wide)(int64_t)f->origin + f->size};
 
     for (int d = 0; d < f->dimensions; d++) {
         if (f->count[d] <= 0)
-            return (Range){0, 0};
+            return (SkeinRange){0, 0};
         Wide span = (Wide)f->stride[d] * (f->count[d] - 1);
 
         *(span < 0 ? &range.low : &range.high) += span;
@@ -47,7 +43,7 @@ static uint64_t refine_period(uint64_t period, const SkeinFootprint *f)
 
 bool skein_footprints_overlap(const SkeinFootprint *a, const SkeinFootprint *b)
 {
-    Range x = range_of(a), y = range_of(b);
+    SkeinRange x = skein_footprint_range(a), y = skein_footprint_range(b);
 
     if (x.low == x.high || y.low == y.high || x.high <= y.low || y.high <= x.low)
         return false;

@@ -1,6 +1,6 @@
 /* Runs a loop compiled by goosecc. The iterations are cut into chunks by their number and the
  * thread count alone, and partial results are combined in chunk order, so a run can be repeated. */
-#include <skein/loop.h>
+#include "loop_gpu.h"
 
 #include <omp.h>
 #include <pthread.h>
@@ -21,19 +21,57 @@ typedef struct {
     SkeinPartial *partials;
 } Launch;
 
-static SkeinDevice program_device;
-static bool tracing;
+/* One thread's speed, for judging whether a GPU is worth starting. */
+static const double OPERATIONS_PER_SECOND = 4e10;
 
-static void open_program_device(void)
+/* By target. The lock guards these and the GPUs. */
+static struct {
+    SkeinDevice device;
+    bool is_open, automatic, tracing;
+    double suitable_seconds; /* spent in loops that a GPU would have run faster */
+} targets[SKEIN_TARGET_COUNT];
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+
+_Noreturn static void stop(const SkeinLoop *loop, const char *reason)
 {
+    fprintf(stderr, "skein: %s:%d: %s\n", loop->file, loop->line, reason);
+    exit(1);
+}
+
+static void trace(const SkeinLoop *loop, const char *how)
+{
+    if (targets[loop->target].tracing)
+        fprintf(stderr, "skein: %s:%d: %s\n", loop->file, loop->line, how);
+}
+
+static SkeinDevice choose_device(const SkeinLoop *loop)
+{
+    static const char *const defaults[SKEIN_TARGET_COUNT] = {"cpu", "cuda", "opencl", "auto"};
+    SkeinDevice *device = &targets[loop->target].device;
     SkeinMessage why;
 
-    tracing = getenv("SKEIN_TRACE") != NULL;
-
-    if (skein_device_open(&program_device, NULL, "cpu", &why) != SKEIN_OK) {
-        fprintf(stderr, "skein: %s\n", why.text);
-        exit(1);
+    pthread_mutex_lock(&lock);
+    if (!targets[loop->target].is_open) {
+        if (skein_device_open(device, NULL, defaults[loop->target], &why) != SKEIN_OK)
+            stop(loop, why.text);
+        if (device->gpu && !loop->gpu)
+            stop(loop, "SKEIN_DEVICE names a GPU, but this loop was built for the CPU only; build "
+                       "it with --goose-arch all");
+        targets[loop->target].automatic = device->may_take_gpu;
+        targets[loop->target].is_open = true;
+        targets[loop->target].tracing = getenv("SKEIN_TRACE") != NULL;
     }
+    device->threads = omp_get_max_threads();
+    if (device->may_take_gpu && loop->gpu && skein_loop_suits_gpu(loop, NULL))
+        skein_device_consider_gpu(device, targets[loop->target].suitable_seconds +=
+                                          loop->operations * (double)loop->iterations /
+                                          OPERATIONS_PER_SECOND);
+    SkeinDevice chosen = *device;
+
+    pthread_mutex_unlock(&lock);
+    if (chosen.gpu && targets[loop->target].automatic && !skein_loop_suits_gpu(loop, chosen.gpu))
+        chosen.gpu = NULL;
+    return chosen;
 }
 
 static void run_chunk(void *context, int64_t index, int worker)
@@ -70,30 +108,6 @@ static void store_integer(const SkeinResult *result, uint64_t value)
     memcpy(result->address, &total, result->size);
 }
 
-/* Combines partials[0], partials[stride], ... into the user's variable. */
-static void store_result(const SkeinResult *result, const SkeinPartial *partials, int stride,
-                         int64_t chunks)
-{
-    SkeinPartial total = {.assigned = false};
-
-    for (int64_t c = 0; c < chunks; c++) {
-        const SkeinPartial *partial = &partials[c * stride];
-
-        if (!partial->assigned)
-            continue;
-        if (result->combine == SKEIN_LAST || !total.assigned)
-            total = *partial;
-        else if (result->is_real)
-            total.real += partial->real;
-        else
-            total.integer += partial->integer;
-    }
-    if (total.assigned && result->is_real)
-        store_real(result, total.real);
-    else if (total.assigned)
-        store_integer(result, total.integer);
-}
-
 static int64_t choose_chunk_size(const SkeinLoop *loop, int threads)
 {
     double affordable = (double)loop->iterations * loop->operations / CHUNK_OPERATIONS;
@@ -106,38 +120,60 @@ static int64_t choose_chunk_size(const SkeinLoop *loop, int threads)
     return ((loop->iterations - 1) / chunks / CHUNK_GRAIN + 1) * CHUNK_GRAIN;
 }
 
-static bool decline(const SkeinLoop *loop, const char *reason)
+/* False if there is no memory for it. */
+static bool run_on_cpu(SkeinPartial *totals, const SkeinLoop *loop, SkeinDevice device)
 {
-    if (tracing)
-        fprintf(stderr, "skein: %s:%d: sequential: %s\n", loop->file, loop->line, reason);
-    return false;
-}
-
-bool skein_loop_run(const SkeinLoop *loop)
-{
-    static pthread_once_t opened = PTHREAD_ONCE_INIT;
-
-    pthread_once(&opened, open_program_device);
-    if (!loop->counters_in_range)
-        return decline(loop, "a counter or index may wrap around");
-    if (!skein_footprints_independent(loop->footprints, loop->footprint_count))
-        return decline(loop, "its arrays may overlap");
-
-    SkeinDevice device = {.width = program_device.width, .threads = omp_get_max_threads()};
     int64_t chunk_size = choose_chunk_size(loop, device.threads);
     int64_t chunks = (loop->iterations - 1) / chunk_size + 1;
     SkeinPartial *partials = calloc(chunks * loop->result_count + 1, sizeof *partials);
 
     if (!partials)
-        return decline(loop, "out of memory");
-    if (tracing)
-        fprintf(stderr, "skein: %s:%d: %s, threads: %d\n", loop->file, loop->line,
-                skein_width_name(device.width),
-                chunks < device.threads ? (int)chunks : device.threads);
+        return false;
+    device.threads = chunks == 1 ? 1 : device.threads;
+    if (targets[loop->target].tracing)
+        trace(loop, skein_device_describe(&device).text);
     skein_launch(&device, run_chunk,
                  &(Launch){loop, loop->chunk[device.width], chunk_size, partials}, chunks);
-    for (int r = 0; r < loop->result_count; r++)
-        store_result(&loop->results[r], partials + r, loop->result_count, chunks);
+    for (int64_t p = 0; p < chunks * loop->result_count; p++) {
+        int64_t r = p % loop->result_count;
+
+        totals[r] = skein_merge(totals[r], partials[p], loop->results[r].combine == SKEIN_SUM);
+    }
     free(partials);
+    return true;
+}
+
+static void run_on_gpu(SkeinPartial *totals, const SkeinLoop *loop, SkeinGpu *gpu)
+{
+    trace(loop, skein_gpu_info(gpu)->label);
+    pthread_mutex_lock(&lock);
+    skein_loop_run_on_gpu(totals, loop, gpu);
+    if (skein_gpu_failure(gpu))
+        stop(loop, skein_gpu_failure(gpu));
+    pthread_mutex_unlock(&lock);
+}
+
+bool skein_loop_run(const SkeinLoop *loop)
+{
+    SkeinDevice device = choose_device(loop);
+    SkeinPartial totals[loop->result_count + 1];
+
+    if (!loop->counters_in_range ||
+        !skein_footprints_independent(loop->footprints, loop->footprint_count)) {
+        trace(loop, loop->counters_in_range ? "sequential: its arrays may overlap"
+                                            : "sequential: a counter or index may wrap around");
+        return false;
+    }
+    memset(totals, 0, sizeof totals);
+    if (device.gpu)
+        run_on_gpu(totals, loop, device.gpu);
+    else if (!run_on_cpu(totals, loop, device))
+        return false;
+    for (int r = 0; r < loop->result_count; r++) {
+        if (totals[r].assigned && loop->results[r].is_real)
+            store_real(&loop->results[r], totals[r].real);
+        else if (totals[r].assigned)
+            store_integer(&loop->results[r], totals[r].integer);
+    }
     return true;
 }

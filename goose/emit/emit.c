@@ -1,8 +1,9 @@
-/* A kernel becomes two functions: a chunk, which runs a range of iterations and exists once per
- * width, and an entry, which describes the loop to skein_loop_run. */
+/* A kernel becomes a chunk for each vector width, perhaps text for GPUs, and an entry, which
+ * describes the loop to skein_loop_run. */
 #include "goose/emit/emit.h"
 
-#include "goose/emit/values.h"
+#include "goose/emit/cpu.h"
+#include "goose/emit/gpu.h"
 
 #include <inttypes.h>
 
@@ -38,14 +39,6 @@ void emit_preamble(GString *out, int lane_bytes)
         lane_bytes);
 }
 
-static bool has_inner_loop(const GPtrArray *live)
-{
-    for (guint v = 0; v < live->len; v++)
-        if (((const Value *)live->pdata[v])->op == OP_PHI)
-            return true;
-    return false;
-}
-
 /* More copies hide more latency, until the vectors that live across an inner loop, its phis and
  * what it uses from outside, no longer fit in registers. */
 static int choose_copies(const Kernel *kernel)
@@ -69,155 +62,40 @@ static int choose_copies(const Kernel *kernel)
     return g_hash_table_size(resident) <= MOST_RESIDENT_FOR_FOUR && live->len < LARGE_BODY ? 4 : 2;
 }
 
-static void emit_store(Emitter *emitter, const Loop *loop, const Store *store, int copy)
+/* The accesses that could meet another, or that a GPU needs a copy of. */
+static GArray *list_footprints(const Kernel *kernel)
 {
-    const char *foreign = foreign_storage_name(store->place->storage, store->value->type);
-    const char *address = emit_address(emitter, store->place, copy);
-    const char *stride = emit_stride(emitter, store->place, 0);
-    const char *value = emit_vector(emitter, store->value, copy);
-    const char *mask = emit_active(emitter, store->mask, copy);
+    GArray *accesses = kernel_accesses(kernel);
 
-    if (foreign)
-        emit_line(emitter, loop, "STORE_LANES(%s, %s, %s, %s, %s);", foreign, address, stride,
-                  value, mask);
-    else
-        emit_line(emitter, loop, "%s_store(%s, %s, %s, %s);", vector_type_name(store->value->type),
-                  address, stride, value, mask);
-}
-
-static const char *partial_field(const Shared *result)
-{
-    return type_facts[result->value->type].is_real ? "real" : "integer";
-}
-
-static void emit_result_update(Emitter *emitter, const Loop *loop, const Shared *result, guint r,
-                               int copy)
-{
-    if (result->combine == SKEIN_SUM) {
-        const char *sum = emit_vector(emitter, result->carried, copy);
-
-        emit_line(emitter, loop, "%s = %s_select(active_%d, %s, %s);", sum,
-                  vector_type_name(result->value->type), copy,
-                  emit_vector(emitter, result->value, copy), sum);
-        return;
-    }
-    const char *lanes = emit_active(emitter, result->assigned, copy);
-
-    emit_line(emitter, loop, "if (vmask_any(%s))", lanes);
-    if (result->value->varying)
-        emit_line(emitter, loop, "    result%u = (SkeinPartial){{.%s = %s[vmask_last(%s)]}, true};",
-                  r, partial_field(result), emit_vector(emitter, result->value, copy), lanes);
-    else
-        emit_line(emitter, loop, "    result%u = (SkeinPartial){{.%s = %s}, true};", r,
-                  partial_field(result), emit_scalar(emitter, result->value));
-}
-
-static void compute(Emitter *emitter, const Value *value)
-{
-    if (value)
-        emit_vector(emitter, value, 0);
-}
-
-/* Everything is computed before the first store or update, which could change what it reads. */
-static void emit_block(Emitter *emitter, const Kernel *kernel)
-{
-    const Store *stores = (const void *)kernel->stores->data;
-    const Shared *results = (const void *)kernel->results->data;
-
-    for (int copy = 0; copy < emitter->copies; copy++)
-        emit_line(emitter, kernel->loop, "const vmask active_%d = vmask_first(count - %d * LANES);",
-                  copy, copy);
-    for (guint s = 0; s < kernel->stores->len; s++) {
-        compute(emitter, stores[s].value);
-        compute(emitter, stores[s].mask);
-    }
-    for (guint r = 0; r < kernel->results->len; r++) {
-        compute(emitter, results[r].value);
-        compute(emitter, results[r].assigned);
-        emit_line(emitter, NULL, "SkeinPartial result%u = {{.%s = %s}, %s};", r,
-                  partial_field(&results[r]),
-                  type_facts[results[r].value->type].is_real ? "-0.0" : "0",
-                  results[r].combine == SKEIN_SUM ? "true" : "false");
-    }
-    for (int copy = 0; copy < emitter->copies; copy++) {
-        for (guint s = 0; s < kernel->stores->len; s++)
-            emit_store(emitter, kernel->loop, &stores[s], copy);
-        for (guint r = 0; r < kernel->results->len; r++)
-            emit_result_update(emitter, kernel->loop, &results[r], r, copy);
-    }
-}
-
-static void emit_partials(GString *out, Emitter *emitter, const Kernel *kernel)
-{
-    for (guint r = 0; r < kernel->results->len; r++) {
-        const Shared *result = &g_array_index(kernel->results, Shared, r);
-
-        for (int copy = 0; result->combine == SKEIN_SUM && copy < emitter->copies; copy++)
-            g_string_append_printf(out,
-                                   "    for (int lane = 0; lane < LANES; lane++)\n"
-                                   "        result%u.%s += %s[lane];\n",
-                                   r, partial_field(result),
-                                   emit_vector(emitter, result->carried, copy));
-        g_string_append_printf(out, "    partials[%u] = result%u;\n", r, r);
-    }
-}
-
-static void emit_chunk(GString *out, const Kernel *kernel, const char *name)
-{
-    Emitter emitter;
-
-    emitter_init(&emitter, kernel, choose_copies(kernel));
-    emit_block(&emitter, kernel);
-    const char *block = emitter_body(&emitter, kernel->loop)->str;
-
-    g_string_append_printf(out,
-                           "\nvoid SKEIN_WIDTH_NAME(%s)(void *const *captured, i64 first, i64 end, "
-                           "SkeinPartial *partials)\n{\n%s"
-                           "    enum { BLOCK = %d * LANES };\n"
-                           "    i64 n0 = first;\n",
-                           name, emitter_body(&emitter, NULL)->str, emitter.copies);
-    /* Where a block is little work, full ones get a copy without masks. */
-    if (!has_inner_loop(emitter.live))
-        g_string_append_printf(out,
-                               "    for (; end - n0 >= BLOCK; n0 += BLOCK) {\n"
-                               "        const int count = BLOCK;\n%s    }\n",
-                               block);
-    g_string_append_printf(
-        out,
-        "    for (; n0 < end; n0 += BLOCK) {\n"
-        "        const int count = end - n0 < BLOCK ? end - n0 : BLOCK;\n%s    }\n",
-        block);
-    emit_partials(out, &emitter, kernel);
-    g_string_append(out, "}\n");
-    emitter_clear(&emitter);
-}
-
-static guint describe_footprints(GString *list, Emitter *emitter, const Kernel *kernel)
-{
-    g_autoptr(GArray) accesses = kernel_accesses(kernel);
-    guint count = 0;
-
-    for (guint a = 0; a < accesses->len; a++) {
+    for (guint a = accesses->len; a-- > 0;) {
         const Access *access = &g_array_index(accesses, Access, a);
+        const Capture *capture = kernel_capture_of(kernel, access->place);
+
+        if (capture && !capture->aliasable && !access->read)
+            g_array_remove_index(accesses, a);
+    }
+    return accesses;
+}
+
+static void describe_footprints(GString *list, Emitter *emitter, const GArray *footprints)
+{
+    for (guint f = 0; f < footprints->len; f++) {
+        const Access *access = &g_array_index(footprints, Access, f);
         const Place *place = access->place;
-        const Capture *capture = kernel_capture_of(kernel, place);
         int dimensions = scope_depth(place->scope) + 1;
 
-        if (capture && !capture->aliasable)
-            continue;
         g_string_append_printf(list,
                                "        {.origin = %s + %" PRId64 ", .size = %d, .written = %d, "
-                               ".dimensions = %d",
+                               ".read = %d, .guarded = %d, .dimensions = %d",
                                emit_scalar(emitter, place->base), place->offset,
-                               place->storage.size, access->written, dimensions);
+                               place->storage.size, access->written, access->read, access->guarded,
+                               dimensions);
         for (int d = 0; d < dimensions; d++)
             g_string_append_printf(list, ", .stride[%d] = %s, .count[%d] = %s", d,
                                    emit_stride(emitter, place, d), d,
                                    emit_scalar(emitter, loop_at_depth(place->scope, d)->trips));
         g_string_append(list, "},\n");
-        count++;
     }
-    return count;
 }
 
 static void describe_results(GString *list, Emitter *emitter, const Kernel *kernel)
@@ -260,10 +138,44 @@ static void describe_operations(GString *sum, Emitter *emitter)
     }
 }
 
-static void emit_entry(GString *out, const Kernel *kernel, const char *name)
+/* Appends declarations, and the fields of SkeinLoop that refer to them. */
+static void describe_gpu(GString *declarations, GString *fields, Emitter *emitter,
+                         const Kernel *kernel, const GArray *footprints)
 {
-    g_autoptr(GString) footprints = g_string_new(NULL);
-    g_autoptr(GString) results = g_string_new(NULL);
+    int copies = choose_copies(kernel);
+    GpuText gpu;
+
+    gpu_text_init(&gpu, kernel, footprints, copies);
+    g_auto(GStrv) lines = g_strsplit(gpu.source->str, "\n", -1);
+
+    g_string_append_printf(declarations,
+                           "    static SkeinLoopKernel gpu = {.copies = %d, .store_count = %u, "
+                           ".sliced_sums = %u, .source =\n",
+                           copies, kernel->stores->len, gpu.sums->len);
+    /* The text holds no quote or backslash. */
+    for (char **line = lines; *line; line++)
+        g_string_append_printf(declarations, "        \"%s\\n\"\n", *line);
+    g_string_append(declarations, "    };\n    const SkeinWord parameters[] = {\n");
+    for (guint p = 0; p < gpu.parameters->len; p++) {
+        const Value *value = gpu.parameters->pdata[p];
+
+        g_string_append_printf(declarations, "        {.as_%s = %s},\n",
+                               type_facts[value->type].name, emit_scalar(emitter, value));
+    }
+    g_string_append(declarations, "    };\n");
+    g_string_append_printf(
+        fields, ".gpu = &gpu, .parameters = parameters, .parameter_count = %u, .sliced_trips = %s",
+        gpu.parameters->len,
+        gpu.sums->len ? emit_scalar(emitter, ((const Value *)gpu.sums->pdata[0])->loop->trips)
+                      : "0");
+    gpu_text_clear(&gpu);
+}
+
+static void emit_entry(GString *out, const Kernel *kernel, const char *name, SkeinTarget target)
+{
+    g_autoptr(GArray) footprints = list_footprints(kernel);
+    g_autoptr(GString) declarations = g_string_new("    const SkeinFootprint footprints[] = {\n");
+    g_autoptr(GString) gpu_fields = g_string_new(NULL);
     g_autoptr(GString) operations = g_string_new("1");
     g_autofree char *file = g_strescape(kernel->location.file, NULL);
     Emitter emitter;
@@ -274,31 +186,34 @@ static void emit_entry(GString *out, const Kernel *kernel, const char *name)
     /* Nothing else may be loaded for a loop that does not run. */
     emit_line(&emitter, NULL, "if (%s == 0)\n        return 0;", trips);
     const char *assumption = emit_scalar(&emitter, kernel->assumption);
-    guint footprint_count = describe_footprints(footprints, &emitter, kernel);
 
-    describe_results(results, &emitter, kernel);
+    describe_footprints(declarations, &emitter, footprints);
+    g_string_append(declarations, "    };\n    const SkeinResult results[] = {\n");
+    describe_results(declarations, &emitter, kernel);
+    g_string_append(declarations, "    };\n");
     describe_operations(operations, &emitter);
+    if (target != SKEIN_TARGET_CPU)
+        describe_gpu(declarations, gpu_fields, &emitter, kernel, footprints);
     g_string_append_printf(
         out,
         "\n#ifdef SKEIN_ENTRIES\nSkeinChunk SKEIN_CHUNKS(%s);\n\n"
-        "int %s(void *const *captured)\n{\n%s"
-        "    const SkeinFootprint footprints[] = {\n%s    };\n"
-        "    const SkeinResult results[] = {\n%s    };\n"
+        "int %s(void *const *captured)\n{\n%s%s"
         "    return skein_loop_run(&(SkeinLoop){\n"
         "        .file = \"%s\", .line = %u, .chunk = {SKEIN_CHUNKS(%s)}, .captured = captured,\n"
         "        .iterations = %s, .operations = %s, .counters_in_range = %s,\n"
         "        .footprints = footprints, .footprint_count = %u,\n"
-        "        .results = results, .result_count = %u});\n}\n#endif\n",
-        name, name, emitter_body(&emitter, NULL)->str, footprints->str, results->str, file,
-        kernel->location.line, name, trips, operations->str, assumption, footprint_count,
-        kernel->results->len);
+        "        .results = results, .result_count = %u,\n"
+        "        .target = %d, %s});\n}\n#endif\n",
+        name, name, emitter_body(&emitter, NULL)->str, declarations->str, file,
+        kernel->location.line, name, trips, operations->str, assumption, footprints->len,
+        kernel->results->len, target, gpu_fields->str);
     emitter_clear(&emitter);
 }
 
-void emit_kernel(GString *out, const Kernel *kernel, const char *name)
+void emit_kernel(GString *out, const Kernel *kernel, const char *name, SkeinTarget target)
 {
-    emit_chunk(out, kernel, name);
-    emit_entry(out, kernel, name);
+    emit_chunk(out, kernel, name, choose_copies(kernel));
+    emit_entry(out, kernel, name, target);
 }
 
 void emit_call(GString *out, const Kernel *kernel, const char *name)

@@ -10,9 +10,12 @@ static void free_body(void *body)
 
 void emitter_init(Emitter *emitter, const Kernel *kernel, int copies)
 {
-    *emitter =
-        (Emitter){copies, kernel_live_values(kernel), g_new0(bool, kernel->graph.value_count),
-                  g_hash_table_new_full(NULL, NULL, NULL, free_body), g_string_chunk_new(4096)};
+    *emitter = (Emitter){NULL,
+                         copies,
+                         kernel_live_values(kernel),
+                         g_new0(bool, kernel->graph.value_count),
+                         g_hash_table_new_full(NULL, NULL, NULL, free_body),
+                         g_string_chunk_new(4096)};
 }
 
 void emitter_clear(Emitter *emitter)
@@ -62,14 +65,14 @@ const char *vector_type_name(Type type)
     return names[type];
 }
 
-static const char *storage_name(Storage storage)
+const char *storage_name(Storage storage)
 {
     bool is_signed = type_facts[storage.type].is_signed;
 
     if (storage.size == 1)
-        return is_signed ? "int8_t" : "uint8_t";
+        return is_signed ? "skein_i8" : "skein_u8";
     if (storage.size == 2)
-        return is_signed ? "int16_t" : "uint16_t";
+        return is_signed ? "skein_i16" : "skein_u16";
     return type_facts[storage.type].name;
 }
 
@@ -104,6 +107,8 @@ const char *emit_scalar(Emitter *emitter, const Value *value)
 
 const char *emit_vector(Emitter *emitter, const Value *value, int copy)
 {
+    if (!value->varying && emitter->gpu)
+        return emit_scalar(emitter, value);
     if (!value->varying)
         return text(emitter, "%s_splat(%s)", vector_type_name(value->type),
                     emit_scalar(emitter, value));
@@ -140,16 +145,33 @@ const char *emit_stride(Emitter *emitter, const Place *place, int depth)
     return place->stride[depth] ? emit_scalar(emitter, place->stride[depth]) : "0";
 }
 
+/* On a GPU, the first parameters say where in the mirror each footprint starts. */
+static const char *origin_text(Emitter *emitter, const Place *place)
+{
+    guint f = 0;
+
+    if (!emitter->gpu)
+        return text(emitter, "%s + %" PRId64, emit_scalar(emitter, place->base), place->offset);
+    while (g_array_index(emitter->gpu->footprints, Access, f).place != place)
+        f++;
+    return text(emitter, "parameters[%u].as_i64", f);
+}
+
 const char *emit_address(Emitter *emitter, const Place *place, int copy)
 {
-    const char *sum =
-        text(emitter, "%s + %" PRId64, emit_scalar(emitter, place->base), place->offset);
+    const char *sum = origin_text(emitter, place);
 
     for (int depth = 0; depth < SKEIN_MAX_NESTING; depth++)
         if (place->stride[depth])
             sum = text(emitter, "%s + %s * %s", sum, emit_stride(emitter, place, depth),
                        trip_number(emitter, depth, copy));
-    return text(emitter, "(char *)(%s)", sum);
+    return text(emitter, "%s(%s)", emitter->gpu ? "mirror + " : "(char *)", sum);
+}
+
+const char *emit_element(Emitter *emitter, const Place *place, int copy)
+{
+    return text(emitter, "*(GLOBAL const %s *)(%s)", storage_name(place->storage),
+                emit_address(emitter, place, copy));
 }
 
 static const char *counter_text(Emitter *emitter, const Value *value, int copy)
@@ -171,28 +193,45 @@ static const char *joined(const Emitter *emitter, const char *const *args, const
 
 static const char *libm_call(const Emitter *emitter, const Value *value, const char *arguments)
 {
-    return text(emitter, "%s%s(%s)", value->function->name, value->type == TYPE_F32 ? "f" : "",
-                arguments);
+    return text(emitter, "%s%s(%s)", value->function->name,
+                value->type == TYPE_F32 && !emitter->gpu ? "f" : "", arguments);
 }
 
-static const char *scalar_expression(Emitter *emitter, const Value *value)
+/* A GPU's mirror holds every address of every iteration, so only idle work items are masked. */
+static const char *scalar_load(Emitter *emitter, const Value *value, int copy)
+{
+    if (emitter->gpu && g_ptr_array_find(emitter->gpu->tiled, value, NULL))
+        return text(emitter, "tile%u[t]", value->id);
+    const char *element = emit_element(emitter, value->place, copy);
+
+    if (emitter->gpu)
+        return value->varying ? text(emitter, "active_%d ? %s : 0", copy, element) : element;
+    return is_true(value->args[0])
+               ? element
+               : text(emitter, "%s ? %s : 0", any_active(emitter, value->args[0]), element);
+}
+
+static const char *scalar_expression(Emitter *emitter, const Value *value, int copy)
 {
     const char *args[MAX_ARGUMENTS] = {NULL};
 
-    if (value->op == OP_LOAD) {
-        const char *loaded = text(emitter, "*(const %s *)%s", storage_name(value->place->storage),
-                                  emit_address(emitter, value->place, 0));
-
-        return is_true(value->args[0])
-                   ? loaded
-                   : text(emitter, "%s ? %s : 0", any_active(emitter, value->args[0]), loaded);
+    if (emitter->gpu && !value->scope) {
+        g_ptr_array_add(emitter->gpu->parameters, (Value *)value);
+        return text(emitter, "parameters[%u].as_%s",
+                    emitter->gpu->footprints->len + emitter->gpu->parameters->len - 1,
+                    type_facts[value->type].name);
     }
+    if (value->op == OP_LOAD)
+        return scalar_load(emitter, value, copy);
     for (int a = 0; a < MAX_ARGUMENTS && value->args[a]; a++)
-        args[a] = emit_scalar(emitter, value->args[a]);
+        args[a] = value->varying ? emit_vector(emitter, value->args[a], copy)
+                                 : emit_scalar(emitter, value->args[a]);
     switch (value->op) {
     case OP_ADDRESS: return text(emitter, "(i64)captured[%" PRId64 "]", value->integer);
-    case OP_COUNTER: return counter_text(emitter, value, 0);
+    case OP_COUNTER: return counter_text(emitter, value, copy);
+    case OP_EXIT:
     case OP_CONVERT: return args[0];
+    case OP_RSQRT: return text(emitter, "rsqrt(%s)", args[0]);
     case OP_SELECT: return text(emitter, "%s ? %s : %s", args[0], args[1], args[2]);
     case OP_CALL: return libm_call(emitter, value, joined(emitter, args, ""));
     case OP_NEGATE: return text(emitter, "-%s", args[0]);
@@ -272,6 +311,11 @@ static const char *vector_expression(Emitter *emitter, const Value *value, int c
     }
 }
 
+static const char *varying_type_name(const Emitter *emitter, Type type)
+{
+    return emitter->gpu ? type_facts[type].name : vector_type_name(type);
+}
+
 typedef enum { PHI_START, PHI_PREPARE, PHI_ADVANCE } PhiStage;
 
 /* A phi's next value may be another phi, so all are read before any is changed. */
@@ -279,7 +323,7 @@ static void emit_phis(Emitter *emitter, const Loop *loop, PhiStage stage)
 {
     for (guint v = 0; v < emitter->live->len; v++) {
         const Value *phi = emitter->live->pdata[v];
-        const char *type = vector_type_name(phi->type);
+        const char *type = varying_type_name(emitter, phi->type);
 
         for (int copy = 0; phi->op == OP_PHI && phi->loop == loop && copy < emitter->copies;
              copy++) {
@@ -303,7 +347,11 @@ static void emit_inner_loop(Emitter *emitter, const Loop *loop)
     emit_phis(emitter, loop, PHI_PREPARE);
     emit_phis(emitter, loop, PHI_ADVANCE);
 
-    const char *reached = any_active(emitter, loop->mask),
+    if (emitter->gpu && loop->depth == 1) {
+        emitter->gpu->emit_inner_loop(emitter, loop, emitter_body(emitter, loop)->str);
+        return;
+    }
+    const char *reached = emitter->gpu ? "true" : any_active(emitter, loop->mask),
                *trips = emit_scalar(emitter, loop->trips);
     int depth = loop->depth;
 
@@ -321,17 +369,43 @@ static void define(Emitter *emitter, const Value *value)
     if (value->op == OP_PHI) {
         emit_inner_loop(emitter, value->loop);
     } else if (value->op == OP_CARRIED) {
+        const Value zero = {.op = OP_CONSTANT,
+                            .type = value->type,
+                            .real = type_facts[value->type].is_real ? -0.0 : 0};
+
         /* A sum's accumulator. Minus zero is the real number that changes no sum. */
         for (int copy = 0; copy < emitter->copies; copy++)
-            emit_line(emitter, NULL, "%s v%u_%d = %s_splat(%s);", vector_type_name(value->type),
-                      value->id, copy, vector_type_name(value->type),
-                      type_facts[value->type].is_real ? "-0.0" : "0");
+            emit_line(emitter, NULL, "%s v%u_%d = %s;", varying_type_name(emitter, value->type),
+                      value->id, copy, emit_vector(emitter, &zero, copy));
     } else if (value->varying) {
         for (int copy = 0; copy < emitter->copies; copy++)
-            emit_line(emitter, value->scope, "const %s v%u_%d = %s;", vector_type_name(value->type),
-                      value->id, copy, vector_expression(emitter, value, copy));
+            emit_line(emitter, value->scope, "const %s v%u_%d = %s;",
+                      varying_type_name(emitter, value->type), value->id, copy,
+                      (emitter->gpu ? scalar_expression : vector_expression)(emitter, value, copy));
     } else {
         emit_line(emitter, value->scope, "const %s v%u = %s;", type_facts[value->type].name,
-                  value->id, scalar_expression(emitter, value));
+                  value->id, scalar_expression(emitter, value, 0));
+    }
+}
+
+const char *partial_field(const Shared *result)
+{
+    return type_facts[result->value->type].is_real ? "real" : "integer";
+}
+
+void emit_effect_values(Emitter *emitter, const Kernel *kernel)
+{
+    for (guint s = 0; s < kernel->stores->len; s++) {
+        emit_vector(emitter, g_array_index(kernel->stores, Store, s).value, 0);
+        emit_vector(emitter, g_array_index(kernel->stores, Store, s).mask, 0);
+    }
+    for (guint r = 0; r < kernel->results->len; r++) {
+        const Shared *result = &g_array_index(kernel->results, Shared, r);
+
+        emit_vector(emitter, result->value, 0);
+        if (result->assigned)
+            emit_vector(emitter, result->assigned, 0);
+        emit_line(emitter, NULL, "SkeinPartial result%u = {-0.0, 0, %d};", r,
+                  result->combine == SKEIN_SUM);
     }
 }

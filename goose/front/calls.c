@@ -71,8 +71,13 @@ static Value *lower_library_call(Lowering *l, CXCursor call, const char *name)
 
     for (int a = 0; a < count; a++)
         arguments[a] = convert_as_assigned(l, arguments[a], storage_of(l, call, type));
-    if (!is_abs)
-        return build_call(graph, function, arguments);
+    if (!is_abs) {
+        Type result = arguments[0]->type;
+
+        if (g_strv_contains((const char *[]){"sqrt", "exp", NULL}, function->name))
+            arguments[0] = build_convert(graph, product_type(l, result), arguments[0]);
+        return build_convert(graph, result, build_call(graph, function, arguments));
+    }
     Value *x = arguments[0];
 
     return build_select(graph, build_binary(graph, OP_LESS, x, build_integer(graph, x->type, 0)),

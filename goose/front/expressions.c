@@ -145,9 +145,11 @@ static Value *lower_arithmetic(Lowering *l, Op op, Value *a, Value *b)
 {
     bool shifts = op == OP_SHIFT_LEFT || op == OP_SHIFT_RIGHT;
     Type type = shifts ? a->type : common_type(a->type, b->type);
+    Type inner = op == OP_MULTIPLY || op == OP_DIVIDE ? product_type(l, type) : type;
+    Value *result = build_binary(l->graph, op, build_convert(l->graph, inner, a),
+                                 build_convert(l->graph, inner, b));
 
-    return build_binary(l->graph, op, build_convert(l->graph, type, a),
-                        build_convert(l->graph, type, b));
+    return inner == type ? result : build_convert(l->graph, type, result);
 }
 
 Value *lower_comparison(Lowering *l, const char *symbol, Value *a, Value *b)

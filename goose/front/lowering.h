@@ -74,6 +74,8 @@ int64_t element_size(Lowering *l, CXCursor where, CXType pointer);
 Storage storage_of(Lowering *l, CXCursor where, CXType type);
 /* The type that the loop computes in, which the pragma's precision may change. */
 Type working_type(const Lowering *l, Storage storage);
+/* The type of products, quotients, roots and exponentials, which double-single narrows. */
+Type product_type(const Lowering *l, Type type);
 Value *convert_as_assigned(Lowering *l, Value *value, Storage storage);
 Type common_type(Type a, Type b);
 

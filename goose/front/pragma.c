@@ -98,8 +98,9 @@ static bool parse_precision(Pragma *pragma, Scanner inside, GError **error)
     g_strstrip(g_strdelimit(name, "\"", ' '));
     if (strcmp(name, "single") == 0)
         pragma->precision = PRECISION_SINGLE;
-    /* A CPU has nothing faster than double that is at least as precise as double-single. */
-    else if (strcmp(name, "double") == 0 || strcmp(name, "double-single") == 0)
+    else if (strcmp(name, "double-single") == 0)
+        pragma->precision = PRECISION_DOUBLE_SINGLE;
+    else if (strcmp(name, "double") == 0)
         pragma->precision = PRECISION_DOUBLE;
     else
         return fail(error,

@@ -4,7 +4,12 @@
 
 #include "common/error.h"
 
-typedef enum { PRECISION_AS_DECLARED, PRECISION_SINGLE, PRECISION_DOUBLE } Precision;
+typedef enum {
+    PRECISION_AS_DECLARED,
+    PRECISION_SINGLE,
+    PRECISION_DOUBLE_SINGLE,
+    PRECISION_DOUBLE
+} Precision;
 
 typedef struct {
     size_t start, end; /* of its line, without the newline */

@@ -75,6 +75,11 @@ Type working_type(const Lowering *l, Storage storage)
     return l->precision == PRECISION_SINGLE ? TYPE_F32 : TYPE_F64;
 }
 
+Type product_type(const Lowering *l, Type type)
+{
+    return type == TYPE_F64 && l->precision == PRECISION_DOUBLE_SINGLE ? TYPE_F32 : type;
+}
+
 Value *convert_as_assigned(Lowering *l, Value *value, Storage storage)
 {
     Graph *graph = l->graph;

@@ -54,6 +54,9 @@ Value *build_convert(Graph *graph, Type type, Value *value)
     if (value->type == TYPE_BOOL)
         return build_select(graph, value, build_integer(graph, type, 1),
                             build_integer(graph, type, 0));
+    if (type == TYPE_F32 && value->op == OP_CONVERT && value->type == TYPE_F64 &&
+        value->args[0]->type == TYPE_F32)
+        return value->args[0];
     if (value->op == OP_CONSTANT && is_real(value) && type_facts[type].is_real)
         return build_real(graph, type, value->real);
     if (value->op == OP_CONSTANT && !is_real(value) &&

@@ -92,10 +92,14 @@ GPtrArray *kernel_live_values(const Kernel *kernel)
     return search.live;
 }
 
-static void add_access(GArray *accesses, GHashTable *seen, Place *place, bool written)
+/* `seen` maps each place to its index plus one. */
+static Access *access_to(GArray *accesses, GHashTable *seen, Place *place)
 {
-    if (g_hash_table_add(seen, place))
-        g_array_append_vals(accesses, &(Access){place, written}, 1);
+    if (!g_hash_table_contains(seen, place))
+        g_hash_table_insert(
+            seen, place,
+            GUINT_TO_POINTER(g_array_append_vals(accesses, &(Access){.place = place}, 1)->len));
+    return &g_array_index(accesses, Access, GPOINTER_TO_UINT(g_hash_table_lookup(seen, place)) - 1);
 }
 
 GArray *kernel_accesses(const Kernel *kernel)
@@ -105,14 +109,18 @@ GArray *kernel_accesses(const Kernel *kernel)
     GArray *accesses = g_array_new(FALSE, FALSE, sizeof(Access));
 
     for (guint s = 0; s < kernel->stores->len; s++)
-        add_access(accesses, seen, g_array_index(kernel->stores, Store, s).place, true);
+        access_to(accesses, seen, g_array_index(kernel->stores, Store, s).place)->written = true;
     for (guint s = 0; s < kernel->shared->len; s++)
-        add_access(accesses, seen, g_array_index(kernel->shared, Shared, s).place, true);
+        access_to(accesses, seen, g_array_index(kernel->shared, Shared, s).place)->written = true;
     for (guint v = 0; v < live->len; v++) {
         const Value *value = live->pdata[v];
 
-        if (value->op == OP_LOAD)
-            add_access(accesses, seen, value->place, false);
+        if (value->op != OP_LOAD)
+            continue;
+        Access *access = access_to(accesses, seen, value->place);
+
+        access->read |= value->scope != NULL;
+        access->guarded |= !is_true(value->args[0]);
     }
     return accesses;
 }

@@ -49,9 +49,11 @@ GPtrArray *kernel_live_values(const Kernel *kernel);
 typedef struct {
     Place *place;
     bool written;
+    bool read;    /* inside the loop, not just before it */
+    bool guarded; /* only under a condition */
 } Access;
 
-/* Every place that the kernel reads or writes, once. */
+/* Every place that the kernel reads or writes, once: the stores first, in their order. */
 GArray *kernel_accesses(const Kernel *kernel);
 
 /* Refuses a loop with file, line and reason. */

@@ -12,4 +12,8 @@ bool kernel_find_results(Kernel *kernel, GError **error);
  * same memory is checked when the loop runs. */
 bool kernel_check_dependences(const Kernel *kernel, GError **error);
 
+/* The phis of the kernel's inner loop, if it has one alone at the top and they are all independent
+ * sums, so that its trips can be shared out. Otherwise empty. */
+GPtrArray *kernel_sliceable_sums(const Kernel *kernel);
+
 #endif

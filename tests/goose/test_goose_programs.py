@@ -24,7 +24,7 @@ def test_answers_agree_with_cc(name, flags, tmp_path):
             for threads in "13":
                 env = {"SKEIN_VECTOR": width, "OMP_NUM_THREADS": threads, "SKEIN_TRACE": "1"}
                 result = run(tmp_path / "goose", *size, env=env)
-                assert f": {width}, threads" in result.stderr
+                assert f": cpu ({width}, threads" in result.stderr
                 found = answers(result)
                 assert found.keys() == expected.keys()
                 for key, value in expected.items():

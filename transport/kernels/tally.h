@@ -42,7 +42,8 @@ FN void score_mesh(Sink *sink, GLOBAL const Mesh *mesh, GLOBAL const Tally *tall
         if (coordinate < -COINCIDENT || coordinate > mesh->size[a] + COINCIDENT)
             return;
         /* As in OpenMC, a plane between elements belongs to the lower one. */
-        index[a] = (i32)coordinate - (coordinate > 0 && ((i32)coordinate == coordinate || (i32)coordinate == mesh->size[a]));
+        index[a] = (i32)coordinate - (coordinate > 0 && ((i32)coordinate == coordinate ||
+                                                         (i32)coordinate == mesh->size[a]));
         bin += index[a] * stride[a];
     }
     for (;;) {

@@ -1,8 +1,9 @@
 /* What the code that goosecc generates asks of libskein: to check that the iterations of a loop
- * are independent, run them on threads, and combine their scalar results. */
+ * are independent, run them on threads or a GPU, and combine their scalar results. */
 #ifndef SKEIN_LOOP_H
 #define SKEIN_LOOP_H
 
+#include <skein/loop_kernel.h>
 #include <skein/skein.h>
 
 /* Counters that one address may depend on, the parallel one included. */
@@ -17,6 +18,8 @@ typedef struct {
     int dimensions;
     int size;
     bool written;
+    bool read;    /* inside the loop, so a GPU needs a copy */
+    bool guarded; /* some of its addresses may be invalid */
 } SkeinFootprint;
 
 /* False only if the two certainly share no byte. */
@@ -24,15 +27,6 @@ bool skein_footprints_overlap(const SkeinFootprint *a, const SkeinFootprint *b);
 
 /* Whether no written byte is touched by two accesses, or by one access in two iterations. */
 bool skein_footprints_independent(const SkeinFootprint *footprints, int count);
-
-/* One chunk's share of a scalar that outlives the loop. */
-typedef struct {
-    union {
-        double real;
-        uint64_t integer;
-    };
-    bool assigned;
-} SkeinPartial;
 
 typedef enum { SKEIN_SUM, SKEIN_LAST } SkeinCombine;
 
@@ -53,6 +47,23 @@ typedef void SkeinChunk(void *const *captured, int64_t first, int64_t end, Skein
 #define SKEIN_CHUNKS(f) f##_portable
 #endif
 
+/* The device of a loop, unless $SKEIN_DEVICE names another. */
+typedef enum {
+    SKEIN_TARGET_CPU,
+    SKEIN_TARGET_CUDA,
+    SKEIN_TARGET_OPENCL,
+    SKEIN_TARGET_ALL,
+    SKEIN_TARGET_COUNT
+} SkeinTarget;
+
+typedef struct {
+    const char *source;
+    int copies;                 /* iterations of a block in each work item */
+    int store_count;            /* they are the loop's first footprints */
+    int sliced_sums;            /* 0 if the inner loop cannot be sliced */
+    struct SkeinKernel *kernel; /* once it is built */
+} SkeinLoopKernel;
+
 typedef struct {
     const char *file;
     int line;
@@ -65,10 +76,16 @@ typedef struct {
     int footprint_count;
     const SkeinResult *results;
     int result_count;
+    SkeinTarget target;
+    /* Unless the target is the CPU: */
+    SkeinLoopKernel *gpu;
+    const SkeinWord *parameters;
+    int parameter_count;
+    int64_t sliced_trips;
 } SkeinLoop;
 
 /* Returns false, having changed nothing, if the caller must run the loop sequentially. A device
- * or width that the environment asks for and that is missing ends the program with status 1.
+ * or width that is asked for and is missing, or a GPU that fails, ends the program with status 1.
  * With $SKEIN_TRACE set, says on stderr how the loop runs. */
 bool skein_loop_run(const SkeinLoop *loop);
 

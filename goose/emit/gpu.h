@@ -1,0 +1,11 @@
+/* Writes a kernel in the dialect, for CUDA and OpenCL. */
+#ifndef GOOSE_EMIT_GPU_H
+#define GOOSE_EMIT_GPU_H
+
+#include "goose/emit/values.h"
+
+/* `footprints` are the kernel's, in the order that the host lists them. */
+void gpu_text_init(GpuText *gpu, const Kernel *kernel, const GArray *footprints, int copies);
+void gpu_text_clear(GpuText *gpu);
+
+#endif
