@@ -169,8 +169,10 @@ static void run_stage(SkeinPartial *totals, const SkeinLoop *loop, int64_t first
     SkeinWord parameters[loop->footprint_count + loop->parameter_count + 1];
     SkeinStep step = {.stage_first = first, .stage_count = count, .end = first};
     double block = GROUP_SIZE * loop->gpu->copies;
+    /* Without slices, fewer blocks than compute units would only make as long a launch do less. */
+    double least_blocks = loop->gpu->sliced_sums ? 1 : skein_gpu_info(work.gpu)->compute_units;
     int64_t at_once =
-        (int64_t)(fmax(1, floor(LAUNCH_OPERATIONS / loop->operations / block)) * block);
+        (int64_t)(fmax(least_blocks, floor(LAUNCH_OPERATIONS / loop->operations / block)) * block);
 
     /* What earlier loops left may be in the way. */
     if (fmax((double)work.mirror.size, skein_mirror_bytes(loop, first, count)) +

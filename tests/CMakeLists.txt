@@ -30,18 +30,49 @@ function(add_width_tests name source)
   endforeach()
 endfunction()
 
+# Each suite named after the folder also runs on OpenCL, and on CUDA through the stand-in.
 function(add_python_tests folder)
   file(GLOB files CONFIGURE_DEPENDS ${folder}/test_*.py)
   foreach(file IN LISTS files)
     get_filename_component(name ${file} NAME_WE)
     string(REPLACE test_ "" name ${name})
-    add_test(NAME ${name} COMMAND ${test_python} -B -m pytest ${file}
-      WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
-    set_tests_properties(${name} PROPERTIES
-      ENVIRONMENT "SKEIN_BIN=${PROJECT_BINARY_DIR}/bin;OMP_WAIT_POLICY=passive"
-      SKIP_REGULAR_EXPRESSION "(^|\n)[0-9]+ skipped in")
+    add_python_test(${name} ${file} SKEIN_DEVICE=cpu)
+    if(name IN_LIST ARGN)
+      add_python_test(${name}_opencl ${file} SKEIN_DEVICE=opencl)
+    endif()
+    if(name IN_LIST ARGN AND host_cxx)
+      add_python_test(${name}_cuda_stand_in ${file} SKEIN_DEVICE=cuda
+        LD_LIBRARY_PATH=${CMAKE_CURRENT_BINARY_DIR}/cuda_driver:${CMAKE_CURRENT_BINARY_DIR}/cuda_nvrtc)
+    endif()
   endforeach()
 endfunction()
+
+# The remaining arguments are its environment.
+function(add_python_test name file)
+  add_test(NAME ${name} COMMAND ${test_python} -B -m pytest ${file}
+    WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+  set(environment SKEIN_BIN=${PROJECT_BINARY_DIR}/bin OMP_WAIT_POLICY=passive
+    XDG_CACHE_HOME=${CMAKE_CURRENT_BINARY_DIR}/cache ${ARGN})
+  set_tests_properties(${name} PROPERTIES ENVIRONMENT "${environment}"
+    SKIP_REGULAR_EXPRESSION "(^|\n)[0-9]+ skipped in")
+endfunction()
+
+function(add_stand_in name library)
+  add_library(cuda_${name} MODULE runtime/stand_in/${name}.c)
+  target_include_directories(cuda_${name} PRIVATE ${PROJECT_SOURCE_DIR})
+  target_link_libraries(cuda_${name} PRIVATE PkgConfig::GLIB ${CMAKE_DL_LIBS})
+  target_compile_definitions(cuda_${name} PRIVATE
+    STAND_IN_PRELUDE="${CMAKE_CURRENT_SOURCE_DIR}/runtime/stand_in/prelude.hpp")
+  set_target_properties(cuda_${name} PROPERTIES PREFIX "" SUFFIX "" OUTPUT_NAME ${library}
+    LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/cuda_${name})
+endfunction()
+
+find_program(host_cxx g++)
+add_stand_in(driver libcuda.so.1)
+add_stand_in(nvrtc libnvrtc.so)
+add_library(cuda_declarations OBJECT runtime/stand_in/declarations.c)
+target_include_directories(cuda_declarations PRIVATE ${PROJECT_SOURCE_DIR})
+target_include_directories(cuda_declarations SYSTEM PRIVATE /usr/local/cuda/include)
 
 add_c_test(runtime_footprints runtime/footprints.c)
 # As goosecc compiles them.
@@ -51,14 +82,14 @@ add_width_tests(runtime_narrow_lanes runtime/lanes.c -ffp-contract=fast -fno-str
 add_python_tests(runtime)
 
 if(SKEIN_GOOSE)
-  add_python_tests(goose)
+  add_python_tests(goose goose_gpu goose_loops goose_programs goose_random)
 endif()
 if(SKEIN_ISING)
   add_c_test(ising_methods ising/methods.c skein_ising)
   add_width_tests(ising_residues ising/residues.c)
-  add_python_tests(ising)
+  add_python_tests(ising ising_command)
 endif()
 if(SKEIN_TRANSPORT)
   add_c_test(transport_sampling transport/sampling.c skein_transport)
-  add_python_tests(transport)
+  add_python_tests(transport transport_answers transport_geometry transport_input)
 endif()

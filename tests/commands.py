@@ -35,4 +35,13 @@ def _widths():
     return [width for width, needed in needs.items() if needed <= flags]
 
 
-WIDTHS = _widths()
+def has_device(kind):
+    command = next(BIN.iterdir())
+    return kind == "cpu" or f"\n{kind}:0 " in run(command, "--list-devices").stdout
+
+
+DEVICE = os.environ.setdefault("SKEIN_DEVICE", "cpu")
+ON_GPU = DEVICE != "cpu"
+# Widths and threads matter on the CPU only.
+WIDTHS = _widths()[:1] if ON_GPU else _widths()
+THREADS = "1" if ON_GPU else "13"

@@ -1,1 +1,10 @@
-"""Puts this folder on the path, so that every test can import `commands`."""
+"""CTest runs some suites again with SKEIN_DEVICE naming a GPU. They are skipped if it is missing."""
+
+import pytest
+from commands import DEVICE, has_device
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _device():
+    if not has_device(DEVICE):
+        pytest.skip(f"there is no {DEVICE} device")

@@ -2,7 +2,7 @@
 
 import math
 
-from commands import BIN, WIDTHS, run
+from commands import BIN, DEVICE, WIDTHS, run
 
 PRELUDE = r"""
 #include <math.h>
@@ -88,14 +88,14 @@ class Pair:
         (folder / "cases.c").write_text(program(cases))
         self.reference, self.goose = folder / "reference", folder / "goose"
         run("cc", "-w", folder / "cases.c", "-o", self.reference, "-lm")
-        run(BIN / "goosecc", "-w", folder / "cases.c", "-o", self.goose)
+        run(BIN / "goosecc", "--goose-arch=all", "-w", folder / "cases.c", "-o", self.goose)
 
     def check(self, number, parallel=True):
         expected = run(self.reference, number, *SIZES).stdout.split()
         for width in WIDTHS[:3]:
             env = {"SKEIN_VECTOR": width, "OMP_NUM_THREADS": "3", "SKEIN_TRACE": "1"}
             result = run(self.goose, number, *SIZES, env=env)
-            assert "skein: " in result.stderr
+            assert not parallel or f": {DEVICE}" in result.stderr
             assert ("sequential" not in result.stderr) == parallel, result.stderr
             found = result.stdout.split()
             assert len(found) == len(expected)

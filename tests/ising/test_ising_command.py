@@ -3,7 +3,7 @@ from collections import Counter
 from math import comb
 
 import pytest
-from commands import BIN, EXAMPLES, WIDTHS, run
+from commands import BIN, DEVICE, EXAMPLES, ON_GPU, THREADS, WIDTHS, run
 
 ISING = BIN / "skein-ising"
 INSTANCES = sorted((EXAMPLES / "ising").glob("*.edges"))
@@ -35,21 +35,29 @@ def test_there_are_ten_tables():
 @pytest.mark.parametrize("width", WIDTHS)
 @pytest.mark.parametrize("instance", INSTANCES, ids=lambda path: path.stem)
 def test_tables_match_byte_for_byte(instance, width, tmp_path):
-    for threads in "13":
+    for threads in THREADS:
         env = {"SKEIN_VECTOR": width, "OMP_NUM_THREADS": threads}
         run(ISING, "dos", instance, "-o", tmp_path / "out.csv", env=env)
         assert (tmp_path / "out.csv").read_bytes() == instance.with_suffix(".csv").read_bytes()
 
 
-@pytest.mark.parametrize("method", ["points", "enumeration"])
+@pytest.mark.parametrize("method", ["points"] if ON_GPU else ["points", "enumeration"])
 @pytest.mark.parametrize("text", [TRIANGLE, "0 0 0\n", "0 0 -3\n", "0 5 0\n", "0 1 1\n4 3 7\n"])
 def test_small_cases_match_the_definition(tmp_path, text, method):
     assert dos(tmp_path, text, "--method", method).stdout == by_definition(text)
 
 
+@pytest.mark.skipif(ON_GPU, reason="needs enumeration, which runs on the CPU")
 def test_couplings_of_very_different_size(tmp_path):
     text = "0 1 1000000000\n1 2 -1\n2 3 999999937\n0 0 12345\n"
     assert dos(tmp_path, text).stdout == by_definition(text)
+
+
+def test_little_gpu_memory_changes_no_byte():
+    instance = EXAMPLES / "ising/pm-8x8.edges"
+    result = run(ISING, "dos", instance, env={"SKEIN_GPU_MEMORY": "0.5"})
+    assert result.stdout == instance.with_suffix(".csv").read_text()
+    assert f" on {DEVICE}" in result.stderr
 
 
 def test_many_free_spins_need_many_primes(tmp_path):

@@ -4,7 +4,7 @@ import json
 
 import numpy as np
 import pytest
-from commands import EXAMPLES, run
+from commands import EXAMPLES, ON_GPU, run
 from models import (
     MATERIALS,
     TRANSPORT,
@@ -22,8 +22,8 @@ GROUPS = ("energy", "0 1 1e6 2e7")
 FAST_POINT = '<source strength="3"><energy type="discrete" parameters="2e6 1"/></source>'
 
 
-def run_example(name, folder):
-    result = run(TRANSPORT, EXAMPLES / "transport" / name, cwd=folder)
+def run_example(name, folder, *options):
+    result = run(TRANSPORT, EXAMPLES / "transport" / name, *options, cwd=folder)
     found = Statepoint(folder)
     assert f"k-effective        = {found.k[0]:.5f} +/- {found.k[1]:.5f}" in result.stdout
     return found, json.loads((EXAMPLES / "transport" / name / "reference.json").read_text())
@@ -37,8 +37,8 @@ def test_infinite_medium_has_its_exact_k_and_rates(tmp_path):
 
 
 def test_c5g7_has_the_reference_k_and_pin_powers(tmp_path):
-    found, reference = run_example("c5g7-2d", tmp_path)
-    assert found.k[1] < 6e-4
+    found, reference = run_example("c5g7-2d", tmp_path, "-n", 5000 if ON_GPU else 20000)
+    assert found.k[1] < (12e-4 if ON_GPU else 6e-4)
     assert_agrees(found.k, reference["k"]["mean"], reference["k"]["sigma"], sigmas=3)
     assert_agrees(found.leakage, reference["leakage"]["mean"], reference["leakage"]["sigma"])
     pins = reference["tallies"]["1"]
@@ -100,6 +100,24 @@ def test_source_spectra(tmp_path, energy, fast_share):
     assert_agrees(solve(tmp_path, text).tallies[1], fast_share)
 
 
+@pytest.mark.skipif(not ON_GPU, reason="compares a GPU with the CPU")
+@pytest.mark.parametrize("megabytes", ["", "0.6"], ids=["roomy", "few slots"])
+@pytest.mark.parametrize("mode", ["eigenvalue", "fixed source"])
+def test_a_gpu_runs_the_histories_of_the_cpu(tmp_path, mode, megabytes, monkeypatch):
+    """A last bit of log() parts so few histories that a lost secondary would stand out."""
+    monkeypatch.setenv("SKEIN_GPU_MEMORY", megabytes)
+    text = mixed_model(mode, particles=6000, batches=2)
+    with pytest.MonkeyPatch.context() as patch:
+        # Enough fission neutrons to outgrow the room for them.
+        if mode == "eigenvalue":
+            patch.setitem(MATERIALS["fuel"], "nu-fission", [2.0, 4.0, 9.0])
+        cpu, gpu = solve(tmp_path / "cpu", text, "--device", "cpu"), solve(tmp_path / "gpu", text)
+    for number, (mean, _) in cpu.tallies.items():
+        np.testing.assert_allclose(gpu.tallies[number][0], mean, rtol=1e-6)
+    np.testing.assert_allclose(gpu.leakage[0], cpu.leakage[0], rtol=1e-6)
+
+
+@pytest.mark.skipif(ON_GPU, reason="a GPU has one schedule")
 @pytest.mark.parametrize("mode", ["eigenvalue", "fixed source"])
 def test_schedule_and_threads_change_no_history(tmp_path, mode):
     runs = [

@@ -8,7 +8,7 @@ from models import assert_agrees, box, model, ray, solve, tally
 
 
 def lengths(folder, geometry, source, *filters, meshes=""):
-    text = model(geometry, source, meshes + tally(1, "flux", *filters), particles=3, batches=2)
+    text = model(geometry, source, meshes + tally(1, "flux", *filters), particles=100, batches=2)
     return solve(folder, text).tallies[1][0]
 
 
