@@ -6,7 +6,7 @@ CMAKE_FLAGS ?=
 
 MAKEFLAGS += --no-print-directory
 
-.PHONY: all setup demo test bench lint clean
+.PHONY: all setup demo test bench gpu-bundle lint clean
 
 all:
 	cmake -S . -B $(BUILD) --log-level=WARNING $(CMAKE_FLAGS)
@@ -26,6 +26,10 @@ test: setup
 bench: setup
 	$(MAKE) all
 	python3 -B bench/run.py --bin $(BUILD)/bin $(BENCH)
+
+gpu-bundle: setup
+	$(MAKE) all
+	scripts/gpu-bundle $(BUILD)
 
 lint:
 	scripts/install-packages build lint

@@ -54,6 +54,7 @@ static void emit_tiled_loop(Emitter *emitter, const Loop *loop, const char *body
     const GpuText *gpu = emitter->gpu;
     const Loop *outside = loop->parent;
     const char *trips = emit_scalar(emitter, loop->trips);
+    const char *barrier = gpu->tiled->len > 0 ? "group_barrier();" : "";
     bool sliced = gpu->sums->len > 0;
 
     emit_slices(emitter, loop, SLICES_START);
@@ -63,7 +64,7 @@ static void emit_tiled_loop(Emitter *emitter, const Loop *loop, const char *body
               sliced ? ")" : "");
     emit_line(emitter, outside, "    const int filled = (int)lesser(last - tile, GROUP_SIZE);");
     emit_line(emitter, outside, "    const i64 n1 = tile + item_in_group();");
-    emit_line(emitter, outside, "    group_barrier();");
+    emit_line(emitter, outside, "    %s", barrier);
     for (guint t = 0; t < gpu->tiled->len; t++) {
         const Value *load = gpu->tiled->pdata[t];
 
@@ -71,7 +72,7 @@ static void emit_tiled_loop(Emitter *emitter, const Loop *loop, const char *body
             emit_line(emitter, outside, "    if (n1 < last) tile%u[item_in_group()] = %s;",
                       load->id, emit_element(emitter, load->place, 0));
     }
-    emit_line(emitter, outside, "    group_barrier();");
+    emit_line(emitter, outside, "    %s", barrier);
     emit_line(emitter, outside, "    for (int t = 0; t < filled; t++) {");
     emit_line(emitter, outside, "    const i64 n1 = tile + t;\n%s            }", body);
     emit_line(emitter, outside, "}");

@@ -13,10 +13,17 @@
     X(clGetDeviceIDs)                                                                              \
     X(clGetDeviceInfo)                                                                             \
     X(clCreateContext)                                                                             \
-    X(clCreateCommandQueue) X(clCreateBuffer) X(clReleaseMemObject) X(clEnqueueWriteBuffer)        \
-        X(clEnqueueReadBuffer) X(clEnqueueFillBuffer) X(clCreateProgramWithSource)                 \
-            X(clCreateProgramWithBinary) X(clBuildProgram) X(clGetProgramBuildInfo)                \
-                X(clGetProgramInfo) X(clCreateKernel) X(clSetKernelArg) X(clEnqueueNDRangeKernel)
+    X(clCreateCommandQueue)                                                                        \
+    X(clCreateBuffer)                                                                              \
+    X(clReleaseMemObject)                                                                          \
+    X(clEnqueueWriteBuffer)                                                                        \
+    X(clEnqueueReadBuffer)                                                                         \
+    X(clEnqueueFillBuffer)                                                                         \
+    X(clCreateProgramWithSource)                                                                   \
+    X(clCreateProgramWithBinary)                                                                   \
+    X(clBuildProgram)                                                                              \
+    X(clGetProgramBuildInfo)                                                                       \
+    X(clGetProgramInfo) X(clCreateKernel) X(clSetKernelArg) X(clEnqueueNDRangeKernel)
 
 #define POINTER(name) __typeof__(name) *name;
 #define SYMBOL(name) #name,

@@ -17,7 +17,16 @@ def test_answers_agree_with_cc(name, flags, tmp_path):
     source = EXAMPLES / "goose" / f"{name}.c"
     tolerance = 1e-5 if flags else 1e-12
     run("cc", "-O2", source, *flags, "-o", tmp_path / "reference", "-lm")
-    run(BIN / "goosecc", "--goose-arch", "all" if ON_GPU else "cpu", source, *flags, "-o", tmp_path / "goose", "-lm")
+    run(
+        BIN / "goosecc",
+        "--goose-arch",
+        "all" if ON_GPU else "cpu",
+        source,
+        *flags,
+        "-o",
+        tmp_path / "goose",
+        "-lm",
+    )
     for size in (["1"], ["7"], ["1001"], []):
         expected = answers(run(tmp_path / "reference", *size))
         for width in WIDTHS:

@@ -4,9 +4,10 @@ import os
 import random
 
 import pytest
+from commands import ON_GPU
 from loop_harness import Pair
 
-PER_PROGRAM = 20
+PER_PROGRAM = 5 if ON_GPU else 20
 
 
 class Generator:

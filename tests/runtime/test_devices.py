@@ -136,6 +136,8 @@ def test_no_races_or_stray_accesses(tmp_path):
         "OCLGRIND_DATA_RACES": "1",
         "OCLGRIND_CHECK_API": "1",
         "OCLGRIND_COMPUTE_UNITS": "4",
+        # Its interpreter lacks an intrinsic that inlining adds.
+        "OCLGRIND_BUILD_OPTIONS": "-fno-inline",
     }
     messages = run_every_kernel(tmp_path, env, [["gauss"], ["midpoint"], ["mesh1d"]], 520)
     assert "Oclgrind Simulator" in messages

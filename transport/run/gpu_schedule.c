@@ -16,8 +16,9 @@ enum {
     MIN_SLOTS = 2 * GROUP_SIZE,
     /* Below this many particles, or an eighth of the slots, the host is faster. */
     HOST_TAIL = 1024,
+    HOST_HEAD = 16,
     /* After this many launches in which no particle ends, they are likely never to. */
-    STALLED_STEPS = 20000,
+    STALLED_STEPS = 1000,
     COPIED_SCORES = 1 << 22, /* over all copies of the tallies */
     GLOBAL_ROWS = 256,       /* that the host adds up */
     SITES_PER_SLOT = 2,
@@ -285,12 +286,24 @@ static void collect(const GpuSchedule *s, double *sums, SkeinMemory table, u32 c
         sums[cell % columns] += kept[cell];
 }
 
+/* A source that gives no valid point takes long to find out. The host tries first, so that a launch
+ * is not kept waiting for every particle to. */
+static void start_on_host(GpuSchedule *s)
+{
+    BatchWork *work = s->sink->work;
+
+    s->next_history = s->sink->end_history =
+        work->batch.from_sites ? 0 : MIN(HOST_HEAD, work->batch.histories);
+    work->next_history = work->batch.histories;
+    schedule_histories(s->sink);
+}
+
 void gpu_schedule_run(GpuSchedule *s, Sink *sink)
 {
     Step *step = &s->step;
 
     s->sink = sink;
-    s->next_history = 0;
+
     s->counters = (Counters){.tails[FREE_SLOTS] = step->slots};
     memset(s->heads, 0, sizeof s->heads);
     step->batch = sink->work->batch;
@@ -298,6 +311,7 @@ void gpu_schedule_run(GpuSchedule *s, Sink *sink)
     write_counters(s);
     SKEIN_LAUNCH(s->gpu, s->kernels[FREE_ALL], step->slots, SKEIN_BUFFER(s->buffers[RINGS]),
                  SKEIN_VALUE(*step));
+    start_on_host(s);
     run_longest_queues(s);
     finish_on_host(s);
     collect(s, sink->globals, s->buffers[GLOBALS], GLOBAL_RESULTS, step->slots, GLOBAL_ROWS);

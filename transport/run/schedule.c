@@ -16,7 +16,7 @@ static bool start_next(Event *next, Sink *sink, Particle *p)
         *next = start_from_site(sink, work->model, p, &site);
     else if (sink_claim_history(sink, &history))
         *next = start_history(sink, work->model, &work->batch, p,
-                              work->starts ? &work->starts[history] : NULL, history);
+                              work->batch.from_sites ? &work->starts[history] : NULL, history);
     else
         return false;
     return true;

@@ -41,7 +41,7 @@ typedef ulong u64;
 
 FN void atomic_add_f64(GLOBAL double *sum, double amount)
 {
-    u64 expected, found = as_ulong(*sum);
+    u64 expected, found = atom_add((GLOBAL u64 *)sum, 0);
 
     do {
         expected = found;

@@ -40,6 +40,12 @@ unsigned cuInit(unsigned flags)
     return SUCCESS;
 }
 
+/* The real NVRTC asks whatever driver is loaded for this. */
+unsigned cuGetExportTable(G_GNUC_UNUSED const void **table, G_GNUC_UNUSED const void *id)
+{
+    return NOT_FOUND;
+}
+
 unsigned cuGetErrorString(unsigned status, const char **text)
 {
     *text = status == INVALID_IMAGE ? "the stand-in cannot run a real image"
