@@ -87,7 +87,8 @@ static bool translate_pragmas(Translator *translator, GArray *pragmas, GError **
         g_autoptr(GString) call = g_string_new(NULL);
         g_autoptr(GError) problem = NULL;
 
-        if (!pragma_parse(pragma, translator->unit->text, &problem))
+        if (!pragma_parse(pragma, translator->unit->text, &problem) ||
+            (pragma->marks_loop && !pragma_drop_openmp(pragma, translator->host_text, &problem)))
             return refuse_at(error, unit_location_at(translator->unit, pragma->start), "%s",
                              problem->message);
         if (pragma->marks_loop && !translate_loop(translator, pragma, call, error))

@@ -39,10 +39,15 @@ static bool accept_word(Scanner *scanner, const char *word)
     return true;
 }
 
-static bool accept_introduction(Scanner *scanner)
+static bool accept_introduction(Scanner *scanner, const char *family)
 {
     return accept_character(scanner, '#') && accept_word(scanner, "pragma") &&
-           accept_word(scanner, "goose");
+           accept_word(scanner, family);
+}
+
+static Scanner line_at(const char *start)
+{
+    return (Scanner){start, start + strcspn(start, "\n")};
 }
 
 /* Skips blanks, line markers and other pragmas. */
@@ -53,26 +58,49 @@ static const char *skip_to_code(const char *at)
             at++;
         if (*at != '#')
             return at;
-        at += strcspn(at, "\n");
+        at = line_at(at).end;
     }
 }
 
 GArray *pragmas_find(const char *text)
 {
     GArray *pragmas = g_array_new(FALSE, FALSE, sizeof(Pragma));
+    const char *code_end = text;
 
-    for (const char *line = text; *line;) {
-        const char *end = line + strcspn(line, "\n");
+    for (const char *start = text; *start;) {
+        Scanner line = line_at(start);
 
-        if (accept_introduction(&(Scanner){line, end}))
+        if (accept_introduction(&line, "goose"))
             g_array_append_vals(pragmas,
-                                &(Pragma){.start = line - text,
-                                          .end = end - text,
-                                          .next = skip_to_code(end) - text},
+                                &(Pragma){.start = start - text,
+                                          .end = line.end - text,
+                                          .previous = code_end - text,
+                                          .next = skip_to_code(line.end) - text},
                                 1);
-        line = end + (*end != '\0');
+        else if (*start != '#' && line.at < line.end)
+            code_end = line.end;
+        start = line.end + (*line.end != '\0');
     }
     return pragmas;
+}
+
+bool pragma_drop_openmp(const Pragma *pragma, char *text, GError **error)
+{
+    for (char *start = text + pragma->previous; start < text + pragma->next; start++) {
+        Scanner line = line_at(start);
+
+        if (accept_introduction(&line, "omp")) {
+            if (accept_word(&line, "for"))
+                return fail(error, "'#pragma omp for' shares this loop among threads that each "
+                                   "would run all of it; "
+                                   "mark a loop outside the parallel region");
+            if (accept_word(&line, "simd") ||
+                (accept_word(&line, "parallel") && accept_word(&line, "for")))
+                memset(start, ' ', line.end - start);
+        }
+        start += line.end - start;
+    }
+    return true;
 }
 
 /* arguments = "(" text with balanced parentheses ")" */
@@ -138,7 +166,7 @@ bool pragma_parse(Pragma *pragma, const char *text, GError **error)
 {
     Scanner scanner = {text + pragma->start, text + pragma->end};
 
-    accept_introduction(&scanner);
+    accept_introduction(&scanner, "goose");
     if (accept_word(&scanner, "func")) {
         skip_blanks(&scanner);
         return scanner.at == scanner.end || fail(error, "'#pragma goose func' takes no clauses");

@@ -61,6 +61,15 @@ def test_code_that_only_gcc_understands_may_stand_beside_a_loop(project):
     assert run(project / "a.out").stdout == "5050 55 1\n"
 
 
+@pytest.mark.parametrize("before", ["#pragma goose", "    for (i"])
+def test_an_openmp_pragma_on_the_same_loop_gives_way(project, before):
+    pragma = "#pragma omp parallel for reduction(+ : sum)\n"
+    (project / "sum.c").write_text(SUM.replace(before, pragma + before))
+    flags = ["-DNAME=first", "-Dsecond=first", "-fopenmp", "-g3"]
+    run(GOOSECC, "sum.c", "main.c", *flags, cwd=project)
+    assert run(project / "a.out").stdout == "5050 55 1\n"
+
+
 def test_compiler_errors_keep_the_users_lines(project):
     (project / "sum.c").write_text(SUM + "int broken = ;\n")
     assert "sum.c:11:" in run(GOOSECC, "-c", "sum.c", cwd=project, status=1).stderr

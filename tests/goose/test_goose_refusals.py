@@ -71,6 +71,7 @@ def test_the_line_is_the_one_inside_a_called_function(tmp_path):
     "pragma, loop, reason",
     [
         ("parallel for", "while (n) n--;", "followed by a 'for'"),
+        ("parallel for", "#pragma omp for\n" + ALL + ";", "each would run all of it"),
         ("paralel for", ALL + ";", "expected '#pragma goose parallel for'"),
         ("parallel for reslt(s)", ALL + ";", "'reslt' is not supported"),
         ("parallel for result(s", ALL + ";", "balanced parentheses"),
