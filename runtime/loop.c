@@ -62,10 +62,11 @@ static SkeinDevice choose_device(const SkeinLoop *loop)
         targets[loop->target].tracing = getenv("SKEIN_TRACE") != NULL;
     }
     device->threads = omp_get_max_threads();
-    if (device->may_take_gpu && loop->gpu && skein_loop_suits_gpu(loop, NULL))
-        skein_device_consider_gpu(device, targets[loop->target].suitable_seconds +=
-                                          loop->operations * (double)loop->iterations /
-                                          OPERATIONS_PER_SECOND);
+    if (device->may_take_gpu && loop->gpu && skein_loop_suits_gpu(loop, NULL)) {
+        targets[loop->target].suitable_seconds +=
+            loop->operations * (double)loop->iterations / OPERATIONS_PER_SECOND;
+        skein_device_consider_gpu(device, targets[loop->target].suitable_seconds);
+    }
     SkeinDevice chosen = *device;
 
     pthread_mutex_unlock(&lock);

@@ -1,4 +1,4 @@
-"""CTest runs some suites again with SKEIN_DEVICE naming a GPU. They are skipped if it is missing."""
+"""CTest runs some suites again with SKEIN_DEVICE naming a GPU; without it they are skipped."""
 
 import pytest
 from commands import DEVICE, has_device

@@ -37,8 +37,7 @@ void emitter_clear(Emitter *emitter);
 G_GNUC_PRINTF(3, 4) void emit_line(Emitter *emitter, const Loop *scope, const char *format, ...);
 GString *emitter_body(const Emitter *emitter, const Loop *scope);
 
-/* These write whatever the value needs, and return an expression that lives as long as the emitter.
- */
+/* These write whatever the value needs, and return an expression that the emitter owns. */
 const char *emit_scalar(Emitter *emitter, const Value *value);
 const char *emit_vector(Emitter *emitter, const Value *value, int copy);
 /* The lanes of a copy that hold iterations and meet the condition. */
