@@ -2,9 +2,9 @@ pkg_check_modules(LIBXML REQUIRED IMPORTED_TARGET libxml-2.0)
 find_package(HDF5 REQUIRED COMPONENTS C)
 
 add_library(skein_transport STATIC
-  input/choice.c input/geometry.c input/ids.c input/library.c input/materials.c input/nesting.c
-  input/problem.c input/region.c input/settings.c input/sources.c input/spectrum.c input/tallies.c
-  input/xml.c
+  input/choice.c input/geometry.c input/ids.c input/library.c input/materials.c input/neighbours.c
+  input/nesting.c input/problem.c input/region.c input/settings.c input/sources.c input/spectrum.c
+  input/tallies.c input/xml.c
   run/bank.c run/gpu_schedule.c run/results.c run/schedule.c run/simulation.c run/sink.c
   output/h5.c output/statepoint.c)
 skein_embed_kernels(skein_transport transport_kernel_text

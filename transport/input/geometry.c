@@ -211,5 +211,6 @@ void read_geometry(Reader *r, xmlNode *geometry)
         read_lattice(r, node);
     for (int c = 0; c < cell_count; c++)
         read_cell(r, cells[c]);
+    list_neighbours(r);
     resolve_nesting(r, geometry, cells);
 }

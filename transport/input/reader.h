@@ -122,6 +122,9 @@ int library_group_of(const Library *library, double energy);
 /* region.c */
 void read_region(Cell *cell, Reader *r, xmlNode *node);
 
+/* neighbours.c */
+void list_neighbours(Reader *r);
+
 /* nesting.c */
 /* Finds the root universe, checks the nesting, and numbers the instances. `cell_nodes` is by cell.
  */

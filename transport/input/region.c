@@ -67,8 +67,10 @@ static void parse_factor(Parser *parser, bool negated)
         refuse_region(parser, "a surface id, '(' or '~'");
     parser->at = end;
 
-    Term term = {require_id(parser->r, parser->node, ID_SURFACE, (int)id), minus == negated,
-                 REGION_INSIDE, REGION_OUTSIDE};
+    Term term = {.surface = require_id(parser->r, parser->node, ID_SURFACE, (int)id),
+                 .positive = minus == negated,
+                 .if_in = REGION_INSIDE,
+                 .if_out = REGION_OUTSIDE};
 
     g_array_append_val(parser->r->terms, term);
 }

@@ -44,6 +44,24 @@ FN i32 find_cell(const Model *model, const Particle *p, const Level *level, i32 
     return NONE;
 }
 
+/* The cell that a particle enters on leaving this half-space of its own, or NONE. */
+FN i32 find_next_cell(const Model *model, const Particle *p, const Level *level,
+                      GLOBAL const Term *left)
+{
+    Knowledge crossed = {left->surface, !left->positive, false};
+    double point[3];
+
+    local_position(point, p, level);
+    for (i32 n = 0; n < left->neighbour_count; n++) {
+        i32 c = model->neighbours[left->first_neighbour + n];
+
+        if (c != level->cell &&
+            cell_contains(model, &model->cells[c], point, p->direction, crossed))
+            return c;
+    }
+    return find_cell(model, p, level, level->cell, crossed);
+}
+
 /* Puts `level` in a tile of the lattice that fills the cell of `above`. False, with nothing
  * changed, if there is no such tile. */
 FN bool enter_tile(Level *level, const Model *model, const Level *above, const i32 *tile)
@@ -251,8 +269,7 @@ FN Crossing cross_surface(const Model *model, Particle *p, i32 l)
     if (surface->boundary == BOUNDARY_VACUUM)
         return LEAKED;
     if (surface->boundary == BOUNDARY_OPEN) {
-        Knowledge crossed = {term->surface, !term->positive, false};
-        i32 next = find_cell(model, p, level, level->cell, crossed);
+        i32 next = find_next_cell(model, p, level, term);
 
         if (next != NONE) {
             level->cell = next;

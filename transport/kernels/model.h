@@ -27,6 +27,7 @@ typedef struct {
 typedef struct {
     i32 surface, positive;
     i32 if_in, if_out;
+    i32 first_neighbour, neighbour_count; /* the cells that name the other side */
 } Term;
 
 enum { FILL_MATERIAL, FILL_UNIVERSE, FILL_LATTICE };
@@ -117,6 +118,7 @@ typedef struct {
 #define MODEL_TABLES(X)                                                                            \
     X(Surface, surfaces)                                                                           \
     X(Term, terms)                                                                                 \
+    X(i32, neighbours)                                                                             \
     X(Cell, cells)                                                                                 \
     X(Universe, universes)                                                                         \
     X(Lattice, lattices)                                                                           \
