@@ -123,24 +123,22 @@ static bool plan_to_beat(Plan *plan, double rival, const Instance *instance,
 bool dos_compute(Table *table, const Instance *instance, Method method, SkeinDevice *device,
                  GError **error)
 {
-    double rival = method == METHOD_POINTS ? INFINITY : enumeration_seconds(instance, device);
+    /* Enumeration is no rival on a GPU that was asked for. */
+    double rival =
+        method == METHOD_POINTS || device->gpu ? INFINITY : enumeration_seconds(instance, device);
     bool can_enumerate = isfinite(rival), done = can_enumerate;
     Plan plan;
 
+    if (method == METHOD_ENUMERATION && device->gpu)
+        return fail_usage(error, "enumeration runs on the CPU only");
     if (method == METHOD_ENUMERATION && !can_enumerate)
         return fail(error, "%d spins with these couplings are too many to enumerate",
                     instance->spins);
-    if (method == METHOD_ENUMERATION && device->gpu)
-        return fail_usage(error, "enumeration runs on the CPU only");
-    /* A GPU that was asked for is used wherever it can be. */
     if (method != METHOD_ENUMERATION &&
-        plan_to_beat(&plan, device->gpu ? INFINITY : rival, instance, device,
-                     can_enumerate && !device->gpu ? NULL : error)) {
+        plan_to_beat(&plan, rival, instance, device, can_enumerate ? NULL : error)) {
         done = run_plan(table, &plan, error);
         *device = plan.device;
         sweep_clear(&plan.sweep);
-    } else if (device->gpu) {
-        return false;
     } else if (can_enumerate) {
         enumerate(table, instance, device);
     }

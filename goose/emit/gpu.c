@@ -8,42 +8,44 @@
 /* Each takes up to 1 kB of a group's memory, of which OpenCL promises 32 kB. */
 enum { MAX_TILES = 24 };
 
-static bool is_tiled(const Value *value, const Loop *loop)
+static bool is_tiled(const Value *value)
 {
-    return value->op == OP_LOAD && !value->varying && value->scope == loop &&
-           value->place->scope == loop;
+    return value->op == OP_LOAD && !value->varying && scope_depth(value->scope) == 1 &&
+           value->place->scope == value->scope;
 }
 
-typedef enum { SLICES_START, SLICES_SAVE } SliceStage;
-
-static void emit_slices(Emitter *emitter, const Loop *loop, SliceStage stage)
+/* A slice's sums start from zero, and the launch that adds the slices starts from all of them. */
+static void emit_slice_starts(Emitter *emitter, const Loop *outside)
 {
-    const GpuText *gpu = emitter->gpu;
-
-    for (guint s = 0; s < gpu->sums->len; s++) {
-        const Value *sum = gpu->sums->pdata[s];
-        const char *type = type_facts[sum->type].name;
+    for (guint s = 0; s < emitter->gpu->sums->len; s++) {
+        const Value *sum = emitter->gpu->sums->pdata[s];
 
         for (int copy = 0; copy < emitter->copies; copy++) {
             const char *name = emit_vector(emitter, sum, copy);
 
-            if (stage == SLICES_SAVE) {
-                emit_line(emitter, loop->parent,
-                          "    if (active_%d) slices[slice_index(&step, own_slice(&step), %u, n0 + "
-                          "%d * LANES)].as_%s = %s;",
-                          copy, s, copy, type, name);
-                continue;
-            }
-            emit_line(emitter, loop->parent, "if (step.phase == SKEIN_SUM_SLICES) %s = %s;", name,
+            emit_line(emitter, outside, "if (step.phase == SKEIN_SUM_SLICES) %s = %s;", name,
                       type_facts[sum->type].is_real ? "-0.0f" : "0");
-            emit_line(emitter, loop->parent,
+            emit_line(emitter, outside,
                       "for (u32 s = 0; step.phase == SKEIN_ADD_SLICES && active_%d && s < "
                       "step.slices; s++)",
                       copy);
-            emit_line(emitter, loop->parent,
+            emit_line(emitter, outside,
                       "    %s %s= slices[slice_index(&step, s, %u, n0 + %d * LANES)].as_%s;", name,
-                      sum->type == TYPE_BOOL ? "|" : "+", s, copy, type);
+                      sum->type == TYPE_BOOL ? "|" : "+", s, copy, type_facts[sum->type].name);
         }
+    }
+}
+
+static void emit_slice_saves(Emitter *emitter, const Loop *outside)
+{
+    for (guint s = 0; s < emitter->gpu->sums->len; s++) {
+        const Value *sum = emitter->gpu->sums->pdata[s];
+
+        for (int copy = 0; copy < emitter->copies; copy++)
+            emit_line(emitter, outside,
+                      "    if (active_%d) slices[slice_index(&step, own_slice(&step), %u, n0 + %d "
+                      "* LANES)].as_%s = %s;",
+                      copy, s, copy, type_facts[sum->type].name, emit_vector(emitter, sum, copy));
     }
 }
 
@@ -57,7 +59,7 @@ static void emit_tiled_loop(Emitter *emitter, const Loop *loop, const char *body
     const char *barrier = gpu->tiled->len > 0 ? "group_barrier();" : "";
     bool sliced = gpu->sums->len > 0;
 
-    emit_slices(emitter, loop, SLICES_START);
+    emit_slice_starts(emitter, outside);
     emit_line(emitter, outside,
               "for (i64 tile = %s, last = %s%s%s; tile < last; tile += GROUP_SIZE) {",
               sliced ? "first_trip(&step)" : "0", sliced ? "end_trip(&step, " : "", trips,
@@ -78,7 +80,7 @@ static void emit_tiled_loop(Emitter *emitter, const Loop *loop, const char *body
     emit_line(emitter, outside, "}");
     if (sliced) {
         emit_line(emitter, outside, "if (step.phase == SKEIN_SUM_SLICES) {");
-        emit_slices(emitter, loop, SLICES_SAVE);
+        emit_slice_saves(emitter, outside);
         emit_line(emitter, outside, "    continue;\n        }");
     }
 }
@@ -166,7 +168,7 @@ void gpu_text_init(GpuText *gpu, const Kernel *kernel, const GArray *footprints,
     for (guint v = 0; v < emitter.live->len && gpu->tiled->len < MAX_TILES; v++) {
         Value *value = emitter.live->pdata[v];
 
-        if (scope_depth(value->scope) == 1 && is_tiled(value, value->scope))
+        if (is_tiled(value))
             g_ptr_array_add(gpu->tiled, value);
     }
     for (int copy = 0; copy < copies; copy++)
