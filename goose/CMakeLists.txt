@@ -5,12 +5,15 @@ find_path(LIBCLANG_INCLUDE_DIR clang-c/Index.h HINTS ${llvm_folders} PATH_SUFFIX
 find_library(LIBCLANG_LIBRARY clang HINTS ${LIBCLANG_INCLUDE_DIR}/../lib REQUIRED)
 
 add_library(skein_goose STATIC
-  arguments.c driver.c toolchain.c translate.c
-  front/calls.c front/expressions.c front/loops.c front/lower.c front/memory.c front/pragma.c
-  front/state.c front/statements.c front/types.c front/unit.c front/variables.c
-  ir/address.c ir/build.c ir/ir.c ir/kernel.c
-  passes/chain.c passes/dependences.c passes/results.c passes/slices.c
-  emit/cpu.c emit/emit.c emit/gpu.c emit/values.c)
+  arguments.c diagnostic.c driver.c kept_kernel.c report.c toolchain.c translate.c
+  front/aggregates.c front/calls.c front/expressions.c front/fingerprint.c front/header.c
+  front/library.c front/loads.c front/loops.c front/lower.c front/memory.c front/parallel.c
+  front/pragma.c front/state.c front/statements.c front/types.c front/unit.c front/variables.c
+  ir/address.c ir/build.c ir/ir.c ir/kernel.c ir/logic.c
+  passes/chain.c passes/dependences.c passes/extrema.c passes/inspection.c passes/lanes.c
+  passes/plans.c passes/results.c passes/trips.c
+  emit/cpu.c emit/emit.c emit/emitter.c emit/footprints.c emit/gpu.c emit/inspector.c emit/loops.c
+  emit/memory.c emit/operators.c emit/results.c emit/values.c)
 target_include_directories(skein_goose SYSTEM PRIVATE ${LIBCLANG_INCLUDE_DIR})
 target_link_libraries(skein_goose PUBLIC skein_common PRIVATE ${LIBCLANG_LIBRARY})
 

@@ -10,6 +10,7 @@ typedef struct {
     const char *name;
     SkeinTarget target;
     const char *macro; /* the flag that defines it, or NULL */
+    const char *note;  /* for the user, or NULL */
 } Architecture;
 
 typedef enum {
@@ -22,7 +23,7 @@ typedef enum {
     GOAL_DEVICES,
 } Goal;
 
-/* The arrays hold strings that belong to argv. */
+/* The arrays hold strings that belong to argv or to `words`. */
 typedef struct {
     Goal goal;
     const Architecture *architecture;
@@ -31,8 +32,12 @@ typedef struct {
     GPtrArray *in_order; /* all that cc is to see */
     GPtrArray *sources;  /* the C files */
     GPtrArray *preprocessor_flags, *compiler_flags, *type_flags;
-    int input_count;
-    bool writes_dependencies, names_dependency_file, names_dependency_target;
+    GPtrArray *linker_flags; /* from -Wld */
+    GPtrArray *words;        /* the vectors that $CFLAGS, -Wcc and -Wld were split into */
+    int input_count, verbosity;
+    bool writes_dependencies, names_dependency_target;
+    const char *dependency_file; /* or NULL */
+    bool debugs, backannotates, zeroes_results;
 } Arguments;
 
 /* The arguments must be cleared even on failure. */

@@ -1,6 +1,7 @@
 #include "goose/driver.h"
 
 #include "common/safe_file.h"
+#include "goose/arrays.h"
 #include "goose/toolchain.h"
 #include "goose/translate.h"
 
@@ -57,6 +58,14 @@ static char *output_for(const Arguments *arguments, const char *source)
     return arguments->output ? g_strdup(arguments->output) : with_ending(name, ".o");
 }
 
+static char *dependency_file(const Arguments *arguments, const char *source)
+{
+    g_autofree char *output = output_for(arguments, source);
+
+    return arguments->dependency_file ? g_strdup(arguments->dependency_file)
+                                      : with_ending(output, ".d");
+}
+
 static bool preprocess(Build *build, const char *source, char **text, char **messages,
                        GError **error)
 {
@@ -64,17 +73,46 @@ static bool preprocess(Build *build, const char *source, char **text, char **mes
     const char *path = toolchain_file(&build->toolchain, source, "i");
     g_autoptr(GPtrArray) command = user_command(build);
     g_autofree char *output = output_for(arguments, source);
-    g_autofree char *dependencies = with_ending(output, ".d");
+    g_autofree char *dependencies = dependency_file(arguments, source);
 
     command_add_all(command, arguments->preprocessor_flags);
     command_add_all(command, arguments->compiler_flags);
-    if (arguments->writes_dependencies && !arguments->names_dependency_file)
+    if (arguments->writes_dependencies && !arguments->dependency_file)
         command_add(command, "-MF", dependencies, NULL);
     if (arguments->writes_dependencies && !arguments->names_dependency_target)
         command_add(command, "-MQ", output, NULL);
-    command_add(command, "-E", source, "-o", path, NULL);
+    command_add(command, "-E", "-dD", source, "-o", path, NULL);
     return command_run_quietly(command, messages, error) &&
            g_file_get_contents(path, text, NULL, error);
+}
+
+/* Adds the kept kernels to the first rule, so that editing one rebuilds the object. */
+static bool add_dependencies(const Arguments *arguments, const char *source, const GPtrArray *paths,
+                             GError **error)
+{
+    g_autofree char *file = dependency_file(arguments, source), *old = NULL;
+
+    if (!arguments->writes_dependencies || paths->len == 0)
+        return true;
+    if (!g_file_get_contents(file, &old, NULL, error))
+        return false;
+    g_autoptr(GString) rules = g_string_new(old);
+    const char *end = strchr(old, '\n');
+
+    while (end && end > old && end[-1] == '\\')
+        end = strchr(end + 1, '\n');
+    EACH_POINTER (const char, path, paths) {
+        g_autoptr(GString) word = g_string_new(" ");
+
+        for (const char *at = path; *at; at++)
+            g_string_append_printf(word,
+                                   *at == '$'          ? "$%c"
+                                   : strchr(" #", *at) ? "\\%c"
+                                                       : "%c",
+                                   *at);
+        g_string_insert(rules, end ? end - old : -1, word->str);
+    }
+    return g_file_set_contents(file, rules->str, -1, error);
 }
 
 static const char *save(Build *build, const char *source, const char *ending, const GString *text,
@@ -109,10 +147,10 @@ static bool compile_translation(Build *build, const char *source, const Translat
         return false;
     command_add_all(add_compilation(build, commands, objects, host),
                     build->arguments->compiler_flags);
-    for (int k = 0; k < KERNEL_FILES; k++) {
-        if (translation->kernels[k]->len == 0)
+    EACH_POINTER (const GString, text, translation->kernels) {
+        if (text->len == 0)
             continue;
-        const char *kernels = save(build, source, "kernels.c", translation->kernels[k], error);
+        const char *kernels = save(build, source, "kernels.c", text, error);
 
         if (!kernels)
             return false;
@@ -120,7 +158,8 @@ static bool compile_translation(Build *build, const char *source, const Translat
             GPtrArray *command = add_compilation(build, commands, objects, kernels);
             g_autofree char *width = g_strconcat("-DSKEIN_WIDTH=", widths[w].name, NULL);
 
-            command_add(command, width, "-I", build->toolchain.include_folder, NULL);
+            command_add(command, width, "-I", build->toolchain.include_folder,
+                        build->arguments->debugs ? "-g1" : NULL, NULL);
             command_add_split(command, kernel_flags);
             command_add_split(command, widths[w].flags);
         }
@@ -139,8 +178,8 @@ static bool compile_source(Build *build, const char *source, GPtrArray *objects,
 
     translation_init(&translation);
     bool done = preprocess(build, source, &text, &messages, error) &&
-                translate(&translation, text, identity, build->arguments->type_flags,
-                          build->arguments->architecture->target, error);
+                translate(&translation, build->arguments, source, text, identity, error) &&
+                add_dependencies(build->arguments, source, translation.kept_paths, error);
 
     if (done && translation.host->len > 0) {
         fputs(messages, stderr);
@@ -192,6 +231,7 @@ static bool run_steps(Build *build, GError **error)
         }
     }
     if (arguments->goal == GOAL_LINK && arguments->input_count > 0) {
+        command_add_all(last, arguments->linker_flags);
         command_add(last, "-x", "none", build->toolchain.library, NULL);
         command_add_split(last, GOOSE_RUNTIME_LIBRARIES);
     }
@@ -216,6 +256,9 @@ bool driver_build(const Arguments *arguments, GError **error)
 
     if (!check_output(arguments, error))
         return false;
+    if (arguments->architecture->note)
+        fprintf(stderr, "goosecc: note: %s\n", arguments->architecture->note);
+
     bool done =
         toolchain_init(&build.toolchain, arguments->keep_folder, error) && run_steps(&build, error);
 

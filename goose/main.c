@@ -9,13 +9,18 @@ static const char usage[] =
     "Compiles C as cc does. Loops marked '#pragma goose parallel for' run on vector\n"
     "units and threads, or on a GPU.\n"
     "\n"
-    "  -o FILE              Write the program, or with -c the object, to FILE\n"
-    "  -c                   Compile without linking\n"
-    "  --goose-arch ARCH    cpu (the default), nvidia, amd, opencl, or all to choose at run time\n"
-    "  --goose-keep FOLDER  Keep the generated code in FOLDER\n"
+    "  -o FILE               Write the program, or with -c the object, to FILE\n"
+    "  -c                    Compile without linking\n"
+    "  --goose-arch ARCH     cpu (the default), nvidia, amd, opencl, or all to choose at run time\n"
+    "  --goose-keep FOLDER   Keep the generated code in FOLDER\n"
+    "  --goose-backannotate  Use the kernels kept in FOLDER, or in goosetmp, as they were edited\n"
+    "  --goose-zero-results  Start results from zero, as the original Goose did\n"
+    "  -v2, --verbose[=N]    Say what each loop becomes (1), and the role of each variable (2)\n"
+    "  -Wcc OPTIONS          Give these to the C compiler\n"
+    "  -Wld OPTIONS          Give these to the linker\n"
     "  --help, --version, --list-devices\n"
     "\n"
-    "Other options go to the C compiler, which is $CC or cc.\n";
+    "Other options, and $CFLAGS, go to the C compiler, which is $CC or cc.\n";
 
 int main(int argc, char **argv)
 {

@@ -1,42 +1,177 @@
 #include "goose/translate.h"
 
-#include "goose/emit/emit.h"
 #include "goose/front/lower.h"
-#include "goose/passes/passes.h"
+#include "goose/kept_kernel.h"
+#include "goose/report.h"
 
+#include <stdio.h>
 #include <string.h>
+
+static void free_string(void *string)
+{
+    g_string_free(string, TRUE);
+}
 
 void translation_init(Translation *translation)
 {
-    translation->host = g_string_new(NULL);
-    for (int k = 0; k < KERNEL_FILES; k++)
-        translation->kernels[k] = g_string_new(NULL);
+    *translation = (Translation){g_string_new(NULL), g_ptr_array_new_with_free_func(free_string),
+                                 g_ptr_array_new_with_free_func(g_free)};
+    g_ptr_array_add(translation->kernels, g_string_new(NULL));
+    g_ptr_array_add(translation->kernels, g_string_new(NULL));
 }
 
 void translation_clear(Translation *translation)
 {
     g_string_free(translation->host, TRUE);
-    for (int k = 0; k < KERNEL_FILES; k++)
-        g_string_free(translation->kernels[k], TRUE);
+    g_ptr_array_unref(translation->kernels);
+    g_ptr_array_unref(translation->kept_paths);
 }
 
 typedef struct {
     Translation *translation;
+    const Arguments *arguments;
+    const char *source;
     const Unit *unit;
-    char *host_text;    /* the unit's, with words blanked in place */
-    const char *prefix; /* of the kernels' names */
-    SkeinTarget target;
-    size_t previous_end; /* of the last marked loop */
+    const char *with_macros; /* the unit's text, as the preprocessor gave it */
+    char *host_text;         /* the same, with words blanked in place */
+    const char *prefix;      /* of the kernels' names */
+    size_t previous_end;     /* of the last marked loop */
+    CXCursor last_function;
+    int loop_count;
 } Translator;
 
 /* The kernel is handed the addresses of variables, which `register` forbids. */
-static void drop_register_keywords(const Translator *translator, CXCursor function)
+static void drop_register_keywords(Translator *translator, CXCursor function)
 {
     static const char keyword[] = "register";
+
+    if (clang_equalCursors(function, translator->last_function))
+        return;
     g_autoptr(GArray) offsets = unit_find_keyword(translator->unit, function, keyword);
 
-    for (guint k = 0; k < offsets->len; k++)
-        memset(translator->host_text + g_array_index(offsets, size_t, k), ' ', strlen(keyword));
+    EACH (const size_t, offset, offsets)
+        memset(translator->host_text + *offset, ' ', strlen(keyword));
+    translator->last_function = function;
+}
+
+/* Takes it out of the loop, and gives its text. */
+static const char *take_prelude(const Translator *translator, CXCursor loop)
+{
+    CXCursor prelude = marked_loop_prelude(translator->unit, loop);
+
+    if (clang_Cursor_isNull(prelude))
+        return "";
+    for (size_t at = cursor_start(prelude); at < cursor_end(prelude); at++) {
+        at = unit_next_code(translator->unit, at);
+        translator->host_text[at] = ' ';
+    }
+    return unit_code(translator->unit, prelude);
+}
+
+/* NULL if the kernel is not to be kept. */
+static char *kept_path(const Translator *translator, const Pragma *pragma, Location location)
+{
+    const Arguments *arguments = translator->arguments;
+    g_autofree char *folder = g_path_get_dirname(location.file);
+    g_autofree char *name = g_path_get_basename(translator->source);
+
+    if (pragma->asmfile)
+        return g_build_filename(g_path_is_absolute(pragma->asmfile) ? "" : folder, pragma->asmfile,
+                                NULL);
+    if (!arguments->backannotates && !arguments->keep_folder)
+        return NULL;
+    return g_strdup_printf("%s/%.*s_%d.kernel.c",
+                           arguments->keep_folder ? arguments->keep_folder : "goosetmp",
+                           (int)(strlen(name) - strlen(".c")), name, translator->loop_count);
+}
+
+/* Fills `edited` if the user has edited the kernel at the path, and wants it used. */
+static bool keep_kernel(const Translator *translator, KeptKernel *edited, const KeptKernel *fresh,
+                        const char *path, const Pragma *pragma, GError **error)
+{
+    Location location = unit_location_at(translator->unit, pragma->start);
+    bool reuses = pragma->asmfile || translator->arguments->backannotates;
+    bool is_new = !g_file_test(path, G_FILE_TEST_EXISTS);
+    g_autoptr(GError) problem = NULL;
+    KeptState state;
+
+    if (!kept_kernel_update(&state, reuses ? edited : NULL, fresh, path, &problem))
+        return refuse_at(error, location, "%s", problem->message);
+    if (reuses && state == KEPT_STALE)
+        return refuse_at(
+            error, location,
+            "%s was edited for another loop than this one is now, or its first comment "
+            "was changed; move it away to get a new kernel, and edit that",
+            path);
+    if (reuses && (is_new || state == KEPT_FOREIGN))
+        fprintf(stderr,
+                is_new ? "%s:%u: note: the kernel is kept in %s\n"
+                       : "%s:%u: warning: %s is not a kernel of goosecc's, so the loop is compiled "
+                         "from its C\n",
+                location.file, location.line, path);
+    if (reuses)
+        g_ptr_array_add(translator->translation->kept_paths, g_strdup(path));
+    return true;
+}
+
+static KeptKernel generate(const Translator *translator, Kernel *kernel, const MarkedLoop *marked,
+                           const Inspection *inspection, bool is_kept)
+{
+    const Arguments *arguments = translator->arguments;
+    EmitOptions options = {is_kept || arguments->architecture->target != SKEIN_TARGET_CPU,
+                           arguments->debugs && !is_kept};
+    KernelText text = emit_kernel(kernel, inspection, options);
+    g_autofree char *print =
+        is_kept ? marked_loop_fingerprint(translator->unit, marked) : g_strdup("");
+    char **captures = g_new0(char *, kernel->captures->len + 1);
+
+    for (guint c = 0; c < kernel->captures->len; c++)
+        captures[c] = g_strdup(g_array_index(kernel->captures, Capture, c).name);
+    report_kernel(kernel, &text, arguments->verbosity);
+    return (KeptKernel){g_strconcat(print, kernel->zeroes_results ? "-zeroed" : "", NULL), captures,
+                        text.lane_bytes, g_string_free(text.text, FALSE)};
+}
+
+/* `path` is NULL unless the text is that of an edited file. */
+static void add_kernel(const Translator *translator, const KeptKernel *kernel, const char *name,
+                       Location location, const char *path)
+{
+    GPtrArray *files = translator->translation->kernels;
+    g_autofree char *escaped = path ? g_strescape(path, NULL) : NULL;
+
+    if (path)
+        g_ptr_array_add(files, g_string_new(NULL));
+
+    GString *file = files->pdata[path ? files->len - 1 : kernel->lane_bytes == 8];
+
+    if (file->len == 0)
+        emit_preamble(file, kernel->lane_bytes);
+    emit_kernel_names(file, name, location, translator->arguments->architecture->target);
+    if (path)
+        g_string_append_printf(file, "#line 1 \"%s\"\n", escaped);
+    g_string_append(file, kernel->text);
+}
+
+static bool translate_kernel(const Translator *translator, Kernel *kernel, const MarkedLoop *marked,
+                             GString *call, GError **error)
+{
+    g_autofree char *name =
+        g_strdup_printf("skein_%s_%d", translator->prefix, translator->loop_count);
+    g_autofree char *path = kept_path(translator, marked->pragma, kernel->location);
+    g_auto(KeptKernel) fresh = {0}, edited = {0};
+    Inspection inspection;
+
+    if (inspection_init(&inspection, kernel, error))
+        fresh = generate(translator, kernel, marked, &inspection, path != NULL);
+    inspection_clear(&inspection);
+    if (!fresh.text ||
+        (path && !keep_kernel(translator, &edited, &fresh, path, marked->pragma, error)))
+        return false;
+    add_kernel(translator, edited.text ? &edited : &fresh, name, kernel->location,
+               edited.text ? path : NULL);
+    emit_call(call, name, take_prelude(translator, marked->loop),
+              edited.text ? edited.captures : fresh.captures);
+    return true;
 }
 
 /* Appends to `call` what replaces the pragma. */
@@ -44,34 +179,32 @@ static bool translate_loop(Translator *translator, const Pragma *pragma, GString
                            GError **error)
 {
     const Unit *unit = translator->unit;
+    SkeinTarget target = translator->arguments->architecture->target;
     Location location = unit_location_at(unit, pragma->start);
-    CXCursor loop, function = clang_getNullCursor();
+    MarkedLoop marked = {.function = clang_getNullCursor(),
+                         .pragma = pragma,
+                         .for_opencl = target == SKEIN_TARGET_OPENCL || target == SKEIN_TARGET_ALL};
 
     if (pragma->start < translator->previous_end)
         return refuse_at(error, location,
                          "this loop is already marked, or lies inside a marked "
                          "loop; mark only the outermost one, once");
-    if (!unit_find_loop(unit, pragma->next, &loop, &function))
-        return unit_check_understood(unit, function, error) &&
+    if (!unit_find_loop(unit, pragma->next, &marked.loop, &marked.function))
+        return unit_check_understood(unit, marked.function, error) &&
                refuse_at(error, location,
                          "'#pragma goose parallel for' must be followed by a 'for' statement");
-    translator->previous_end = cursor_end(loop);
+    translator->previous_end = cursor_end(marked.loop);
 
     Kernel *kernel = kernel_new();
-    bool done = lower_marked_loop(kernel, unit, loop, function, pragma->precision, error) &&
-                kernel_find_results(kernel, error) && kernel_check_dependences(kernel, error);
 
-    if (done) {
-        g_autofree char *name = g_strdup_printf("skein_%s_%zu", translator->prefix, pragma->start);
-        int lane_bytes = emit_lane_bytes(kernel);
-        GString *file = translator->translation->kernels[lane_bytes == 8];
+    kernel->zeroes_results = translator->arguments->zeroes_results;
 
-        if (file->len == 0)
-            emit_preamble(file, lane_bytes);
-        emit_kernel(file, kernel, name, translator->target);
-        emit_call(call, kernel, name);
-        drop_register_keywords(translator, function);
-    }
+    bool done = lower_marked_loop(kernel, unit, &marked, error) &&
+                kernel_find_results(kernel, error) && kernel_check_dependences(kernel, error) &&
+                translate_kernel(translator, kernel, &marked, call, error);
+
+    drop_register_keywords(translator, marked.function);
+    translator->loop_count++;
     kernel_free(kernel);
     return done;
 }
@@ -82,12 +215,11 @@ static bool translate_pragmas(Translator *translator, GArray *pragmas, GError **
     GString *host = translator->translation->host;
     size_t copied = 0;
 
-    for (guint p = 0; p < pragmas->len; p++) {
-        Pragma *pragma = &g_array_index(pragmas, Pragma, p);
+    EACH (Pragma, pragma, pragmas) {
         g_autoptr(GString) call = g_string_new(NULL);
         g_autoptr(GError) problem = NULL;
 
-        if (!pragma_parse(pragma, translator->unit->text, &problem) ||
+        if (!pragma_parse(pragma, translator->with_macros, &problem) ||
             (pragma->marks_loop && !pragma_drop_openmp(pragma, translator->host_text, &problem)))
             return refuse_at(error, unit_location_at(translator->unit, pragma->start), "%s",
                              problem->message);
@@ -107,24 +239,46 @@ static bool translate_pragmas(Translator *translator, GArray *pragmas, GError **
     return true;
 }
 
-bool translate(Translation *translation, const char *text, const char *identity,
-               const GPtrArray *type_flags, SkeinTarget target, GError **error)
+/* The first line names the main file, and markers after it put the line numbers right again. */
+static char *with_built_ins(const char *text)
+{
+    static const char *const types[][2] = {{"rsqrt", "double"}, {"rsqrtf", "float"}};
+    GString *declared = g_string_new(text);
+    g_autofree char *code = g_strdup(text);
+
+    drop_macros(code);
+    for (size_t f = 0; f < G_N_ELEMENTS(types); f++) {
+        g_autofree char *line =
+            g_strdup_printf("\n%s %s(%s);", types[f][1], types[f][0], types[f][1]);
+
+        if (is_called_undeclared(code, types[f][0]))
+            g_string_insert(declared, (gssize)strcspn(text, "\n"), line);
+    }
+    return g_string_free(declared, FALSE);
+}
+
+bool translate(Translation *translation, const Arguments *arguments, const char *source,
+               const char *text, const char *identity, GError **error)
 {
     enum { PREFIX_LENGTH = 16 };
-    g_autoptr(GArray) pragmas = pragmas_find(text);
+    g_autofree char *with_macros = with_built_ins(text), *code = g_strdup(with_macros);
+    g_autoptr(GArray) pragmas = pragmas_find(with_macros);
     Unit unit;
 
     if (pragmas->len == 0)
         return true;
-    if (!unit_init(&unit, text, type_flags, error))
+    drop_macros(code);
+    if (!unit_init(&unit, code, arguments->type_flags, error))
         return false;
     g_autofree char *digest = g_compute_hmac_for_string(G_CHECKSUM_SHA1, (const guchar *)identity,
-                                                        strlen(identity), text, -1);
-    g_autofree char *host_text = g_strdup(text);
+                                                        strlen(identity), code, -1);
+    g_autofree char *host_text = g_strdup(code);
 
     digest[PREFIX_LENGTH] = '\0';
-    bool done = translate_pragmas(&(Translator){translation, &unit, host_text, digest, target, 0},
-                                  pragmas, error);
+    bool done =
+        translate_pragmas(&(Translator){translation, arguments, source, &unit, with_macros,
+                                        host_text, digest, .last_function = clang_getNullCursor()},
+                          pragmas, error);
 
     unit_clear(&unit);
     return done;

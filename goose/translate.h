@@ -2,24 +2,22 @@
 #ifndef GOOSE_TRANSLATE_H
 #define GOOSE_TRANSLATE_H
 
-#include "common/error.h"
-
-#include <skein/loop.h>
-
-enum { KERNEL_FILES = 2 };
+#include "goose/arguments.h"
 
 typedef struct {
     GString *host;
-    /* For loops on 32-bit and on 64-bit lanes; empty if there are none. */
-    GString *kernels[KERNEL_FILES];
+    /* Of GString, each to be compiled apart: the loops on 32-bit lanes, those on 64-bit lanes, and
+     * each edited kernel. The first two may be empty. */
+    GPtrArray *kernels;
+    GPtrArray *kept_paths; /* the files that the user may edit to change the kernels */
 } Translation;
 
 void translation_init(Translation *translation);
 void translation_clear(Translation *translation);
 
 /* A file without goose pragmas leaves the translation empty. `identity` tells this compilation from
- * others in the same program. `type_flags` are the user's flags that change what types mean. */
-bool translate(Translation *translation, const char *text, const char *identity,
-               const GPtrArray *type_flags, SkeinTarget target, GError **error);
+ * others in the same program. */
+bool translate(Translation *translation, const Arguments *arguments, const char *source,
+               const char *text, const char *identity, GError **error);
 
 #endif

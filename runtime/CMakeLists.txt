@@ -1,10 +1,14 @@
 find_path(OPENCL_INCLUDE_DIR CL/cl.h REQUIRED)
 
 add_library(skein STATIC
-  device.c footprint.c loop.c loop_gpu.c mirror.c vector.c
+  device.c rsqrt.c vector.c
+  loop/cpu.c loop/footprint.c loop/gpu.c loop/independence.c loop/mirror.c loop/pages.c
+  loop/pieces.c loop/run.c loop/shadow.c loop/survey.c
   gpu/cache.c gpu/cuda.c gpu/gpu.c gpu/opencl.c)
 skein_embed_kernels(skein skein_dialect_text include/skein/dialect.h)
-skein_embed_kernels(skein skein_loop_kernel_text include/skein/loop_kernel.h)
+skein_embed_kernels(skein skein_loop_kernel_text
+  include/skein/double_double.h include/skein/partial.h include/skein/loop_kernel.h)
+skein_embed_kernels(skein skein_quadruple_text include/skein/double_double_math.h)
 target_include_directories(skein SYSTEM PRIVATE ${OPENCL_INCLUDE_DIR})
 target_include_directories(skein PUBLIC include)
 target_link_libraries(skein PRIVATE OpenMP::OpenMP_C PUBLIC m ${CMAKE_DL_LIBS})

@@ -1,102 +1,84 @@
 #include "goose/emit/cpu.h"
 
-#include "goose/emit/values.h"
+/* More copies hide more latency, until the vectors that live across an inner loop, its phis and
+ * what it uses from outside, no longer fit in registers. */
+int choose_copies(const Kernel *kernel)
+{
+    enum { MOST_RESIDENT_FOR_FOUR = 7, LARGE_BODY = 200 };
+    g_autoptr(GPtrArray) live = kernel_live_values(kernel);
+    g_autoptr(GHashTable) resident = g_hash_table_new(NULL, NULL);
+
+    for (guint v = 0; v < live->len; v++) {
+        Value *value = live->pdata[v];
+
+        /* Long operations, and lanes that are moved one by one, have no latency to hide. */
+        if (value->type == TYPE_F128 ||
+            (touches_memory(value) && value->varying && scope_depth(value->scope) > 0 &&
+             value->place->mode == ACCESS_ORDERED))
+            return 1;
+        if (value->op == OP_PHI) {
+            g_hash_table_add(resident, value);
+            continue;
+        }
+        for (int a = 0; a < MAX_ARGUMENTS && value->args[a]; a++)
+            if (value->args[a]->varying &&
+                scope_depth(value->args[a]->scope) < scope_depth(value->scope))
+                g_hash_table_add(resident, value->args[a]);
+    }
+    return g_hash_table_size(resident) <= MOST_RESIDENT_FOR_FOUR && live->len < LARGE_BODY ? 4 : 2;
+}
 
 static bool has_inner_loop(const GPtrArray *live)
 {
-    for (guint v = 0; v < live->len; v++)
-        if (((const Value *)live->pdata[v])->op == OP_PHI)
+    EACH_POINTER (const Value, value, live)
+        if (value->op == OP_PHI)
             return true;
     return false;
 }
 
-static void emit_store(Emitter *emitter, const Loop *loop, const Store *store, int copy)
+static int lane_bytes(const Emitter *emitter)
 {
-    const char *foreign = foreign_storage_name(store->place->storage, store->value->type);
-    const char *address = emit_address(emitter, store->place, copy);
-    const char *stride = emit_stride(emitter, store->place, 0);
-    const char *value = emit_vector(emitter, store->value, copy);
-    const char *mask = emit_active(emitter, store->mask, copy);
+    g_autoptr(GArray) uses = kernel_uses(emitter->kernel);
+    int bytes = 4;
 
-    if (foreign)
-        emit_line(emitter, loop, "STORE_LANES(%s, %s, %s, %s, %s);", foreign, address, stride,
-                  value, mask);
-    else
-        emit_line(emitter, loop, "%s_store(%s, %s, %s, %s);", vector_type_name(store->value->type),
-                  address, stride, value, mask);
+    EACH_POINTER (const Value, value, emitter->live)
+        if (is_wide(emitter, value) || value->type == TYPE_F128)
+            bytes = MAX(bytes, type_facts[value->type].size);
+    EACH (const Use, use, uses)
+        if (use->written && (emitter->lanes == LANES_OUTER || loop_has_lanes(emitter, use->scope)))
+            bytes = MAX(bytes, type_facts[use->written->type].size);
+    return MIN(bytes, 8);
 }
 
-static void emit_result_update(Emitter *emitter, const Loop *loop, const Shared *result, guint r,
-                               int copy)
+static void emit_block(Emitter *emitter)
 {
-    if (result->combine == SKEIN_SUM) {
-        const char *sum = emit_vector(emitter, result->carried, copy);
+    const Loop *loop = emitter->kernel->loop;
 
-        emit_line(emitter, loop, "%s = %s_select(active_%d, %s, %s);", sum,
-                  vector_type_name(result->value->type), copy,
-                  emit_vector(emitter, result->value, copy), sum);
+    for (guint f = 0; f < emitter->footprints->len; f++)
+        if (g_array_index(emitter->footprints, Access, f).place->mode == ACCESS_SUMMED)
+            emit_line(emitter, NULL, "const i64 shift%u = shifts[%u];", f, f);
+    for (int copy = 0; copy < emitter->copies && emitter->lanes == LANES_OUTER; copy++)
+        emit_line(emitter, loop, "const vmask active_%d = vmask_first(count - %d * LANES);", copy,
+                  copy);
+    if (emitter->lanes != LANES_OUTER)
+        emit_line(emitter, loop, "const bool active_0 = true;");
+    emit_result_values(emitter);
+    emit_stores(emitter, loop);
+    emit_result_updates(emitter);
+}
+
+static void write_blocks(GString *out, const Emitter *emitter)
+{
+    const char *block = emitter_body(emitter, emitter->kernel->loop)->str;
+
+    if (emitter->lanes != LANES_OUTER) {
+        g_string_append_printf(out, "    for (i64 n0 = first; n0 < end; n0++) {\n%s    }\n", block);
         return;
     }
-    const char *lanes = emit_active(emitter, result->assigned, copy);
-
-    emit_line(emitter, loop, "if (vmask_any(%s))", lanes);
-    if (result->value->varying)
-        emit_line(emitter, loop,
-                  "    result%u = (SkeinPartial){.%s = %s[vmask_last(%s)], .assigned = 1};", r,
-                  partial_field(result), emit_vector(emitter, result->value, copy), lanes);
-    else
-        emit_line(emitter, loop, "    result%u = (SkeinPartial){.%s = %s, .assigned = 1};", r,
-                  partial_field(result), emit_scalar(emitter, result->value));
-}
-
-static void emit_block(Emitter *emitter, const Kernel *kernel)
-{
-    const Store *stores = (const void *)kernel->stores->data;
-    const Shared *results = (const void *)kernel->results->data;
-
-    for (int copy = 0; copy < emitter->copies; copy++)
-        emit_line(emitter, kernel->loop, "const vmask active_%d = vmask_first(count - %d * LANES);",
-                  copy, copy);
-    emit_effect_values(emitter, kernel);
-    for (int copy = 0; copy < emitter->copies; copy++) {
-        for (guint s = 0; s < kernel->stores->len; s++)
-            emit_store(emitter, kernel->loop, &stores[s], copy);
-        for (guint r = 0; r < kernel->results->len; r++)
-            emit_result_update(emitter, kernel->loop, &results[r], r, copy);
-    }
-}
-
-static void emit_partials(GString *out, Emitter *emitter, const Kernel *kernel)
-{
-    for (guint r = 0; r < kernel->results->len; r++) {
-        const Shared *result = &g_array_index(kernel->results, Shared, r);
-
-        for (int copy = 0; result->combine == SKEIN_SUM && copy < emitter->copies; copy++)
-            g_string_append_printf(out,
-                                   "    for (int lane = 0; lane < LANES; lane++)\n"
-                                   "        result%u.%s += %s[lane];\n",
-                                   r, partial_field(result),
-                                   emit_vector(emitter, result->carried, copy));
-        g_string_append_printf(out, "    partials[%u] = result%u;\n", r, r);
-    }
-}
-
-void emit_chunk(GString *out, const Kernel *kernel, const char *name, int copies)
-{
-    Emitter emitter;
-
-    emitter_init(&emitter, kernel, copies);
-    emit_block(&emitter, kernel);
-    const char *block = emitter_body(&emitter, kernel->loop)->str;
-
-    g_string_append_printf(out,
-                           "\nvoid SKEIN_WIDTH_NAME(%s)(void *const *captured, i64 first, i64 end, "
-                           "SkeinPartial *partials)\n{\n%s"
-                           "    enum { BLOCK = %d * LANES };\n"
-                           "    i64 n0 = first;\n",
-                           name, emitter_body(&emitter, NULL)->str, emitter.copies);
+    g_string_append_printf(out, "    enum { BLOCK = %d * LANES };\n    i64 n0 = first;\n",
+                           emitter->copies);
     /* Where a block is little work, full ones get a copy without masks. */
-    if (!has_inner_loop(emitter.live))
+    if (!has_inner_loop(emitter->live))
         g_string_append_printf(out,
                                "    for (; end - n0 >= BLOCK; n0 += BLOCK) {\n"
                                "        const int count = BLOCK;\n%s    }\n",
@@ -106,7 +88,34 @@ void emit_chunk(GString *out, const Kernel *kernel, const char *name, int copies
         "    for (; n0 < end; n0 += BLOCK) {\n"
         "        const int count = end - n0 < BLOCK ? end - n0 : BLOCK;\n%s    }\n",
         block);
-    emit_partials(out, &emitter, kernel);
-    g_string_append(out, "}\n");
+}
+
+Shape emit_chunk(GString *out, Kernel *kernel, const GArray *footprints, bool marks_lines)
+{
+    g_autoptr(GArray) carries = kernel_inner_lanes(kernel);
+    g_autoptr(GString) ending = g_string_new(NULL);
+    GPtrArray *live = kernel_live_values(kernel);
+    Emitter emitter;
+
+    for (guint c = 0; carries && c < carries->len; c++)
+        g_ptr_array_add(live, g_array_index(carries, Carry, c).assigned);
+    emitter_init(&emitter, kernel, footprints, kernel_close_values(kernel, live));
+    emitter.carries = carries;
+    emitter.lanes = carries ? LANES_INNER : LANES_OUTER;
+    emitter.copies = carries ? 1 : choose_copies(kernel);
+    emitter.marks_lines = marks_lines;
+    emit_block(&emitter);
+    emit_partials(&emitter, ending);
+    g_string_append_printf(
+        out,
+        "\nvoid SKEIN_WIDTH_NAME(LOOP)(void *const *captured, i64 first, i64 end, "
+        "SkeinPartial *partials, const i64 *shifts)\n{\n%s",
+        emitter_body(&emitter, NULL)->str);
+    write_blocks(out, &emitter);
+    g_string_append_printf(out, "%s}\n", ending->str);
+
+    Shape shape = {emitter.lanes, emitter.copies, lane_bytes(&emitter)};
+
     emitter_clear(&emitter);
+    return shape;
 }

@@ -2,9 +2,18 @@
 #ifndef GOOSE_EMIT_CPU_H
 #define GOOSE_EMIT_CPU_H
 
-#include "goose/ir/kernel.h"
+#include "goose/emit/emitter.h"
 
-/* Defines a SkeinChunk, under the name of the width that the text is compiled for. */
-void emit_chunk(GString *out, const Kernel *kernel, const char *name, int copies);
+/* How a kernel uses the vectors. */
+typedef struct {
+    LaneUse lanes;
+    int copies, lane_bytes;
+} Shape;
+
+/* How many blocks of iterations it pays to keep in flight. */
+int choose_copies(const Kernel *kernel);
+
+/* Defines a SkeinChunk, named after LOOP and the width that the text is compiled for. */
+Shape emit_chunk(GString *out, Kernel *kernel, const GArray *footprints, bool marks_lines);
 
 #endif

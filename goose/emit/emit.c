@@ -1,27 +1,11 @@
-/* A kernel becomes a chunk for each vector width, perhaps text for GPUs, and an entry, which
- * describes the loop to skein_loop_run. */
+/* A kernel becomes a chunk for each vector width, perhaps an inspector and text for GPUs, and an
+ * entry, which describes the loop to skein_loop_run. */
 #include "goose/emit/emit.h"
 
 #include "goose/emit/cpu.h"
+#include "goose/emit/footprints.h"
 #include "goose/emit/gpu.h"
-
-#include <inttypes.h>
-
-int emit_lane_bytes(const Kernel *kernel)
-{
-    g_autoptr(GPtrArray) live = kernel_live_values(kernel);
-    int bytes = 4;
-
-    for (guint v = 0; v < live->len; v++) {
-        const Value *value = live->pdata[v];
-
-        if (value->varying)
-            bytes = MAX(bytes, type_facts[value->type].size);
-    }
-    for (guint s = 0; s < kernel->stores->len; s++)
-        bytes = MAX(bytes, type_facts[g_array_index(kernel->stores, Store, s).value->type].size);
-    return bytes;
-}
+#include "goose/emit/inspector.h"
 
 /* The order of the statements interleaves the copies and walks memory upwards, so gcc is told to
  * keep it. Before version 12 the pragma would drop the options of the command line. */
@@ -35,195 +19,199 @@ void emit_preamble(GString *out, int lane_bytes)
         "#endif\n"
         "#define LANE_BYTES %d\n"
         "#include <skein/lane_math.h>\n"
+        "#if LANE_BYTES == 8\n"
+        "#include <skein/lanes_double_double.h>\n"
+        "#endif\n"
         "#include <skein/loop.h>\n",
         lane_bytes);
 }
 
-/* More copies hide more latency, until the vectors that live across an inner loop, its phis and
- * what it uses from outside, no longer fit in registers. */
-static int choose_copies(const Kernel *kernel)
+void emit_kernel_names(GString *out, const char *name, Location location, SkeinTarget target)
 {
-    enum { MOST_RESIDENT_FOR_FOUR = 7, LARGE_BODY = 200 };
-    g_autoptr(GPtrArray) live = kernel_live_values(kernel);
-    g_autoptr(GHashTable) resident = g_hash_table_new(NULL, NULL);
+    g_autofree char *file = g_strescape(location.file, NULL);
 
-    for (guint v = 0; v < live->len; v++) {
-        Value *value = live->pdata[v];
-
-        if (value->op == OP_PHI) {
-            g_hash_table_add(resident, value);
-            continue;
-        }
-        for (int a = 0; a < MAX_ARGUMENTS && value->args[a]; a++)
-            if (value->args[a]->varying &&
-                scope_depth(value->args[a]->scope) < scope_depth(value->scope))
-                g_hash_table_add(resident, value->args[a]);
-    }
-    return g_hash_table_size(resident) <= MOST_RESIDENT_FOR_FOUR && live->len < LARGE_BODY ? 4 : 2;
+    g_string_append_printf(out,
+                           "\n#undef LOOP\n#undef LOOP_WHERE\n#define LOOP %s\n"
+                           "#define LOOP_WHERE .file = \"%s\", .line = %u, .target = %d\n",
+                           name, file, location.line, target);
 }
 
-/* The accesses that could meet another, or that a GPU needs a copy of. */
-static GArray *list_footprints(const Kernel *kernel)
+static void describe_results(GString *out, Emitter *emitter)
 {
-    GArray *accesses = kernel_accesses(kernel);
+    const GArray *results = emitter->kernel->results;
 
-    for (guint a = accesses->len; a-- > 0;) {
-        const Access *access = &g_array_index(accesses, Access, a);
-        const Capture *capture = kernel_capture_of(kernel, access->place);
-
-        if (capture && !capture->aliasable && !access->read)
-            g_array_remove_index(accesses, a);
-    }
-    return accesses;
-}
-
-static void describe_footprints(GString *list, Emitter *emitter, const GArray *footprints)
-{
-    for (guint f = 0; f < footprints->len; f++) {
-        const Access *access = &g_array_index(footprints, Access, f);
-        const Place *place = access->place;
-        int dimensions = scope_depth(place->scope) + 1;
-
-        g_string_append_printf(list,
-                               "        {.origin = %s + %" PRId64 ", .size = %d, .written = %d, "
-                               ".read = %d, .guarded = %d, .dimensions = %d",
-                               emit_scalar(emitter, place->base), place->offset,
-                               place->storage.size, access->written, access->read, access->guarded,
-                               dimensions);
-        for (int d = 0; d < dimensions; d++)
-            g_string_append_printf(list, ", .stride[%d] = %s, .count[%d] = %s", d,
-                                   emit_stride(emitter, place, d), d,
-                                   emit_scalar(emitter, loop_at_depth(place->scope, d)->trips));
-        g_string_append(list, "},\n");
-    }
-}
-
-static void describe_results(GString *list, Emitter *emitter, const Kernel *kernel)
-{
-    for (guint r = 0; r < kernel->results->len; r++) {
-        const Shared *result = &g_array_index(kernel->results, Shared, r);
+    g_string_append(out, "    const SkeinResult results[] = {\n");
+    EACH (const Shared, result, results) {
         Storage storage = result->place->storage;
+        guint key = 0;
 
-        g_string_append_printf(list, "        {%s, %s, %d, %d},\n",
-                               emit_address(emitter, result->place, 0),
-                               result->combine == SKEIN_SUM ? "SKEIN_SUM" : "SKEIN_LAST",
-                               type_facts[storage.type].is_real, storage.size);
+        while (result->key && g_array_index(results, Shared, key).place != result->key_place)
+            key++;
+        g_string_append_printf(out, "        {(void *)(%s), %d, %d, %d, %d, %u},\n",
+                               emit_address(emitter, result->place, 0, -1), storage.size,
+                               type_facts[storage.type].is_real, type_facts[storage.type].is_signed,
+                               result->rule, key);
     }
+    g_string_append(out, "    };\n");
+}
+
+static bool follows_counters(const Value *value, int depth)
+{
+    for (int a = 0; a < MAX_ARGUMENTS && value->scope && value->args[a]; a++)
+        if (depth == 0 || touches_memory(value) || value->op == OP_PHI ||
+            !follows_counters(value->args[a], depth - 1))
+            return false;
+    return true;
+}
+
+/* Trips that depend on counters alone are taken to be those of a triangle. */
+static const char *estimate_trips(Emitter *emitter, const Loop *loop)
+{
+    enum { DEEPEST_FORMULA = 12 };
+
+    if (loop->trips && !loop->trips->scope)
+        return emit_scalar(emitter, loop->trips);
+    if (loop->trips && follows_counters(loop->trips, DEEPEST_FORMULA))
+        return text(emitter, "0.5 * %s", emit_scalar(emitter, emitter->kernel->loop->trips));
+    return "50";
 }
 
 /* For each loop, its number of values times the trips of it and of the inner loops around it. */
-static void describe_operations(GString *sum, Emitter *emitter)
+static const char *estimate_operations(Emitter *emitter)
 {
-    enum { CALL_COST = 20 };
+    enum { LONG_OPERATION = 20 };
     g_autoptr(GPtrArray) loops = g_ptr_array_new();
+    const char *sum = "1";
 
-    for (guint v = 0; v < emitter->live->len; v++) {
-        const Value *value = emitter->live->pdata[v];
-
+    EACH_POINTER (const Value, value, emitter->live)
         if (value->scope && !g_ptr_array_find(loops, value->scope, NULL))
             g_ptr_array_add(loops, value->scope);
-    }
-    for (guint n = 0; n < loops->len; n++) {
+    EACH_POINTER (const Loop, loop, loops) {
         int operations = 0;
 
-        for (guint v = 0; v < emitter->live->len; v++) {
-            const Value *value = emitter->live->pdata[v];
-
-            if (value->scope == loops->pdata[n])
-                operations += value->op == OP_CALL ? CALL_COST : 1;
-        }
-        g_string_append_printf(sum, " + %d.0", operations);
-        for (const Loop *loop = loops->pdata[n]; scope_depth(loop) > 0; loop = loop->parent)
-            g_string_append_printf(sum, " * %s", emit_scalar(emitter, loop->trips));
+        EACH_POINTER (const Value, value, emitter->live)
+            if (value->scope == loop)
+                operations += value->op == OP_CALL || value->type == TYPE_F128 ? LONG_OPERATION : 1;
+        sum = text(emitter, "%s + %d.0", sum, operations);
+        for (const Loop *around = loop; around->depth > 0; around = around->parent)
+            sum = text(emitter, "%s * %s", sum, estimate_trips(emitter, around));
     }
+    return sum;
 }
 
-/* Appends declarations, and the fields of SkeinLoop that refer to them. */
-static void describe_gpu(GString *declarations, GString *fields, Emitter *emitter,
-                         const Kernel *kernel, const GArray *footprints)
+static bool is_quadruple(const Emitter *emitter)
+{
+    EACH_POINTER (const Value, value, emitter->live)
+        if (value->type == TYPE_F128)
+            return true;
+    return false;
+}
+
+/* Appends declarations, and returns the fields of SkeinLoop that refer to them. */
+static const char *describe_gpu(GString *out, Emitter *emitter, Kernel *kernel)
 {
     int copies = choose_copies(kernel);
     GpuText gpu;
 
-    gpu_text_init(&gpu, kernel, footprints, copies);
+    gpu_text_init(&gpu, kernel, emitter->footprints, copies);
     g_auto(GStrv) lines = g_strsplit(gpu.source->str, "\n", -1);
 
-    g_string_append_printf(declarations,
-                           "    static SkeinLoopKernel gpu = {.copies = %d, .store_count = %u, "
-                           ".sliced_sums = %u, .source =\n",
-                           copies, kernel->stores->len, gpu.sums->len);
+    g_string_append_printf(out,
+                           "    static SkeinLoopKernel gpu = {.copies = %d, .sliced_sums = %u, "
+                           ".is_quadruple = %d, .source =\n",
+                           copies, gpu.sums->len, is_quadruple(emitter));
     /* The text holds no quote or backslash. */
     for (char **line = lines; *line; line++)
-        g_string_append_printf(declarations, "        \"%s\\n\"\n", *line);
-    g_string_append(declarations, "    };\n    const SkeinWord parameters[] = {\n");
-    for (guint p = 0; p < gpu.parameters->len; p++) {
-        const Value *value = gpu.parameters->pdata[p];
+        g_string_append_printf(out, "        \"%s\\n\"\n", *line);
+    g_string_append(out, "    };\n    const SkeinWord parameters[] = {\n");
+    EACH_POINTER (const Value, value, gpu.parameters)
+        g_string_append_printf(out, "        {.as_%s = %s},\n", type_name(value->type, false),
+                               emit_scalar(emitter, value));
+    g_string_append(out, "    };\n");
 
-        g_string_append_printf(declarations, "        {.as_%s = %s},\n",
-                               type_facts[value->type].name, emit_scalar(emitter, value));
-    }
-    g_string_append(declarations, "    };\n");
-    g_string_append_printf(
-        fields, ".gpu = &gpu, .parameters = parameters, .parameter_count = %u, .sliced_trips = %s",
+    const char *fields = text(
+        emitter, ".gpu = &gpu, .parameters = parameters, .parameter_count = %u, .sliced_trips = %s",
         gpu.parameters->len,
-        gpu.sums->len ? emit_scalar(emitter, ((const Value *)gpu.sums->pdata[0])->loop->trips)
+        gpu.sums->len ? emit_scalar(emitter, g_array_index(gpu.sums, Carry, 0).phi->loop->trips)
                       : "0");
+
     gpu_text_clear(&gpu);
+    return fields;
 }
 
-static void emit_entry(GString *out, const Kernel *kernel, const char *name, SkeinTarget target)
+/* Nothing else may be loaded for a loop that does not run. */
+static void emit_early_return(Emitter *emitter, const char *trips)
 {
-    g_autoptr(GArray) footprints = list_footprints(kernel);
-    g_autoptr(GString) declarations = g_string_new("    const SkeinFootprint footprints[] = {\n");
-    g_autoptr(GString) gpu_fields = g_string_new(NULL);
-    g_autoptr(GString) operations = g_string_new("1");
-    g_autofree char *file = g_strescape(kernel->location.file, NULL);
+    const char *zeroings = "";
+
+    EACH (const Access, access, emitter->footprints)
+        if (access_is_zeroed(emitter->kernel, access) && !access->place->scope &&
+            kernel_capture_of(emitter->kernel, access->place))
+            zeroings =
+                text(emitter, "%s%s = 0, ", zeroings, emit_element(emitter, access->place, 0));
+    emit_line(emitter, NULL, "if (%s == 0)\n        return %s0;", trips, zeroings);
+}
+
+static void emit_entry(GString *out, Kernel *kernel, const GArray *footprints,
+                       const Inspection *inspection, EmitOptions options, Shape shape)
+{
+    /* A whole number of blocks at every width. */
+    enum { BLOCK_GRAIN = 64 };
+    g_autoptr(GString) declarations = g_string_new(NULL);
     Emitter emitter;
 
-    emitter_init(&emitter, kernel, 1);
+    emitter_init(&emitter, kernel, footprints, kernel_live_values(kernel));
+
     const char *trips = emit_scalar(&emitter, kernel->loop->trips);
 
-    /* Nothing else may be loaded for a loop that does not run. */
-    emit_line(&emitter, NULL, "if (%s == 0)\n        return 0;", trips);
-    const char *assumption = emit_scalar(&emitter, kernel->assumption);
+    emit_early_return(&emitter, trips);
+    describe_footprints(declarations, &emitter, inspection);
+    describe_results(declarations, &emitter);
 
-    describe_footprints(declarations, &emitter, footprints);
-    g_string_append(declarations, "    };\n    const SkeinResult results[] = {\n");
-    describe_results(declarations, &emitter, kernel);
-    g_string_append(declarations, "    };\n");
-    describe_operations(operations, &emitter);
-    if (target != SKEIN_TARGET_CPU)
-        describe_gpu(declarations, gpu_fields, &emitter, kernel, footprints);
+    const char *assumption = emit_scalar(&emitter, kernel->assumption);
+    const char *operations = estimate_operations(&emitter);
+    const char *gpu_fields = options.for_gpus ? describe_gpu(declarations, &emitter, kernel) : "";
+
     g_string_append_printf(
         out,
-        "\n#ifdef SKEIN_ENTRIES\nSkeinChunk SKEIN_CHUNKS(%s);\n\n"
-        "int %s(void *const *captured)\n{\n%s%s"
+        "\nSkeinChunk SKEIN_CHUNKS(LOOP);\n\n"
+        "int LOOP(void *const *captured)\n{\n%s%s"
         "    return skein_loop_run(&(SkeinLoop){\n"
-        "        .file = \"%s\", .line = %u, .chunk = {SKEIN_CHUNKS(%s)}, .captured = captured,\n"
-        "        .iterations = %s, .operations = %s, .counters_in_range = %s,\n"
+        "        LOOP_WHERE, .chunk = {SKEIN_CHUNKS(LOOP)}, .grain = %d, .captured = captured,\n"
+        "        .inspector = %s,\n"
+        "        .iterations = %s, .operations = %s, .assumptions_hold = %s,\n"
         "        .footprints = footprints, .footprint_count = %u,\n"
         "        .results = results, .result_count = %u,\n"
-        "        .target = %d, %s});\n}\n#endif\n",
-        name, name, emitter_body(&emitter, NULL)->str, declarations->str, file,
-        kernel->location.line, name, trips, operations->str, assumption, footprints->len,
-        kernel->results->len, target, gpu_fields->str);
+        "        %s});\n}\n",
+        emitter_body(&emitter, NULL)->str, declarations->str,
+        shape.lanes == LANES_OUTER ? BLOCK_GRAIN : 1,
+        inspection->touches->len > 0 ? "SKEIN_JOIN(LOOP, inspect)" : "NULL", trips, operations,
+        assumption, footprints->len, kernel->results->len, gpu_fields);
     emitter_clear(&emitter);
 }
 
-void emit_kernel(GString *out, const Kernel *kernel, const char *name, SkeinTarget target)
+KernelText emit_kernel(Kernel *kernel, const Inspection *inspection, EmitOptions options)
 {
-    emit_chunk(out, kernel, name, choose_copies(kernel));
-    emit_entry(out, kernel, name, target);
+    g_autoptr(GArray) footprints = list_footprints(kernel);
+    GString *out = g_string_new(NULL);
+    Shape shape = emit_chunk(out, kernel, footprints, options.marks_lines);
+
+    g_string_append(out, "\n#ifdef SKEIN_ENTRIES\n");
+    if (inspection->touches->len > 0)
+        emit_inspector(out, kernel, footprints, inspection);
+    emit_entry(out, kernel, footprints, inspection, options, shape);
+    g_string_append(out, "#endif\n");
+    return (KernelText){out, shape.lane_bytes, shape.lanes == LANES_INNER};
 }
 
-void emit_call(GString *out, const Kernel *kernel, const char *name)
+void emit_call(GString *out, const char *name, const char *prelude, char *const *captures)
 {
     g_string_append_printf(out,
-                           "if (__extension__({ extern int %s(void *const *); "
+                           "if (%s%s__extension__({ extern int %s(void *const *); "
+                           "extern double skein_rsqrt(double); extern float skein_rsqrtf(float); "
                            "void *const skein_captured_[] = {",
-                           name);
-    for (guint c = 0; c < kernel->captures->len; c++)
-        g_string_append_printf(out, "(void *)(unsigned long)&%s, ",
-                               g_array_index(kernel->captures, Capture, c).name);
+                           prelude, *prelude ? ", " : "", name);
+    for (; *captures; captures++)
+        g_string_append_printf(out, "(void *)(unsigned long)&%s, ", *captures);
     g_string_append_printf(out, "0}; %s(skein_captured_); })) {} else", name);
 }

@@ -3,56 +3,65 @@
  * skein/loop_kernel.h has the helpers that the text calls. */
 #include "goose/emit/gpu.h"
 
-#include "goose/passes/passes.h"
-
 /* Each takes up to 1 kB of a group's memory, of which OpenCL promises 32 kB. */
 enum { MAX_TILES = 24 };
 
+/* Only where all work items make the same trips can they meet at barriers. */
+static bool is_in_step(const Loop *loop)
+{
+    return scope_depth(loop) == 1 && !loop->running && !loop->trips->scope;
+}
+
 static bool is_tiled(const Value *value)
 {
-    return value->op == OP_LOAD && !value->varying && scope_depth(value->scope) == 1 &&
-           value->place->scope == value->scope;
+    return value->op == OP_LOAD && !value->varying && is_in_step(value->scope) &&
+           value->place->scope == value->scope && !value->place->index;
+}
+
+static const char *slice_word(Emitter *emitter, const char *slice, guint s, int copy)
+{
+    return text(emitter, "slices[slice_index(&step, %s, %u, %s)].as_%s", slice, s,
+                trip_text(emitter, 0, copy),
+                type_name(g_array_index(emitter->gpu->sums, Carry, s).phi->type, false));
 }
 
 /* A slice's sums start from zero, and the launch that adds the slices starts from all of them. */
 static void emit_slice_starts(Emitter *emitter, const Loop *outside)
 {
     for (guint s = 0; s < emitter->gpu->sums->len; s++) {
-        const Value *sum = emitter->gpu->sums->pdata[s];
+        const Carry *sum = &g_array_index(emitter->gpu->sums, Carry, s);
 
         for (int copy = 0; copy < emitter->copies; copy++) {
-            const char *name = emit_vector(emitter, sum, copy);
+            const char *name = emit_value(emitter, sum->phi, copy);
 
             emit_line(emitter, outside, "if (step.phase == SKEIN_SUM_SLICES) %s = %s;", name,
-                      type_facts[sum->type].is_real ? "-0.0f" : "0");
+                      emit_scalar(emitter, sum->identity));
             emit_line(emitter, outside,
                       "for (u32 s = 0; step.phase == SKEIN_ADD_SLICES && active_%d && s < "
                       "step.slices; s++)",
                       copy);
-            emit_line(emitter, outside,
-                      "    %s %s= slices[slice_index(&step, s, %u, n0 + %d * LANES)].as_%s;", name,
-                      sum->type == TYPE_BOOL ? "|" : "+", s, copy, type_facts[sum->type].name);
+            emit_line(emitter, outside, "    %s = %s;", name,
+                      fold_text(emitter, sum->rule, sum->phi->type, false, name,
+                                slice_word(emitter, "s", s, copy)));
         }
     }
 }
 
 static void emit_slice_saves(Emitter *emitter, const Loop *outside)
 {
-    for (guint s = 0; s < emitter->gpu->sums->len; s++) {
-        const Value *sum = emitter->gpu->sums->pdata[s];
-
+    for (guint s = 0; s < emitter->gpu->sums->len; s++)
         for (int copy = 0; copy < emitter->copies; copy++)
-            emit_line(emitter, outside,
-                      "    if (active_%d) slices[slice_index(&step, own_slice(&step), %u, n0 + %d "
-                      "* LANES)].as_%s = %s;",
-                      copy, s, copy, type_facts[sum->type].name, emit_vector(emitter, sum, copy));
-    }
+            emit_line(emitter, outside, "    if (active_%d) %s = %s;", copy,
+                      slice_word(emitter, "own_slice(&step)", s, copy),
+                      emit_value(emitter, g_array_index(emitter->gpu->sums, Carry, s).phi, copy));
 }
 
-/* Every work item of a group runs the same trips, whatever its mask, since they meet at barriers.
- */
-static void emit_tiled_loop(Emitter *emitter, const Loop *loop, const char *body)
+/* Every work item of a group makes the trips, whatever its mask. */
+static bool write_tiled_loop(Emitter *emitter, const Loop *loop, const char *body)
 {
+    if (!is_in_step(loop))
+        return false;
+
     const GpuText *gpu = emitter->gpu;
     const Loop *outside = loop->parent;
     const char *trips = emit_scalar(emitter, loop->trips);
@@ -81,107 +90,75 @@ static void emit_tiled_loop(Emitter *emitter, const Loop *loop, const char *body
     if (sliced) {
         emit_line(emitter, outside, "if (step.phase == SKEIN_SUM_SLICES) {");
         emit_slice_saves(emitter, outside);
-        emit_line(emitter, outside, "    continue;\n        }");
+        emit_line(emitter, outside, "    return;\n        }");
     }
+    return true;
 }
 
-static void emit_output(Emitter *emitter, const Kernel *kernel, guint s, int copy)
+static void emit_merges(Emitter *emitter)
 {
-    const Store *store = &g_array_index(kernel->stores, Store, s);
-    const char *type = storage_name(store->place->storage);
+    const Loop *loop = emitter->kernel->loop;
+    const GArray *results = emitter->kernel->results;
+    const char *rules = "";
 
-    emit_line(emitter, kernel->loop, "if (active_%d) {", copy);
-    emit_line(emitter, kernel->loop,
-              "    const i64 index = skein_output_index(&step, %u, n0 + %d * LANES);", s, copy);
-    emit_line(emitter, kernel->loop, "    *(GLOBAL %s *)&outputs[index] = (%s)%s;", type, type,
-              emit_vector(emitter, store->value, copy));
-    emit_line(emitter, kernel->loop, "    mark_output(outputs, &step, %u, index, %s);\n        }",
-              kernel->stores->len, emit_vector(emitter, store->mask, copy));
+    emit_line(emitter, loop, "const SkeinPartial own[] = {");
+    for (int copy = 0; copy < emitter->copies; copy++)
+        EACH (const Shared, result, results)
+            emit_line(emitter, loop, "    %s,",
+                      partial_text(emitter, result,
+                                   emit_active(emitter, result->assigned, loop, copy),
+                                   result->value, copy, NULL));
+    EACH (const Shared, result, results)
+        rules = text(emitter, "%s%d, ", rules, result->rule);
+    emit_line(emitter, loop, "};\n        const int rules[] = {%s}, count = %u;", rules,
+              emitter->copies * results->len);
+    emit_line(emitter, loop, "for (int p = 0; p < count; p++)");
+    emit_line(
+        emitter, loop,
+        "    merge_group(&partials[group_index() * count + p], shares, own[p], rules[p %% %u]);",
+        results->len);
 }
 
-static void emit_result_update(Emitter *emitter, const Kernel *kernel, guint r, int copy)
-{
-    const Shared *result = &g_array_index(kernel->results, Shared, r);
-    const char *value = emit_vector(emitter, result->value, copy);
-
-    if (result->combine == SKEIN_SUM)
-        emit_line(emitter, kernel->loop, "if (active_%d) %s = %s;", copy,
-                  emit_vector(emitter, result->carried, copy), value);
-    else
-        emit_line(emitter, kernel->loop,
-                  "if (%s) result%u.%s = %s, result%u.assigned = n0 + %d * LANES + 1;",
-                  emit_active(emitter, result->assigned, copy), r, partial_field(result), value, r,
-                  copy);
-}
-
-static void emit_merges(GString *out, Emitter *emitter, const Kernel *kernel)
-{
-    for (guint r = 0; r < kernel->results->len; r++) {
-        const Shared *result = &g_array_index(kernel->results, Shared, r);
-        bool is_sum = result->combine == SKEIN_SUM;
-
-        for (int copy = 0; is_sum && copy < emitter->copies; copy++)
-            g_string_append_printf(out, "    result%u.%s += %s;\n", r, partial_field(result),
-                                   emit_vector(emitter, result->carried, copy));
-        g_string_append_printf(
-            out, "    merge_group(&partials[group_index() * %u + %u], shares, result%u, %d);\n",
-            kernel->results->len, r, r, is_sum);
-    }
-}
-
-static void emit_source(GString *out, Emitter *emitter, const Kernel *kernel)
+static void emit_source(GString *out, Emitter *emitter)
 {
     g_string_append(out, "KERNEL marked_loop(LOOP_PARAMETERS)\n{\n");
-    if (kernel->results->len > 0)
+    if (emitter->kernel->results->len > 0)
         g_string_append(out, "    GROUP_SHARED SkeinPartial shares[GROUP_SIZE];\n");
-    for (guint t = 0; t < emitter->gpu->tiled->len; t++) {
-        const Value *load = emitter->gpu->tiled->pdata[t];
-
+    EACH_POINTER (const Value, load, emitter->gpu->tiled)
         g_string_append_printf(out, "    GROUP_SHARED %s tile%u[GROUP_SIZE];\n",
-                               type_facts[load->type].name, load->id);
-    }
+                               type_name(load->type, false), load->id);
+    for (guint f = 0; f < emitter->footprints->len; f++)
+        g_string_append_printf(out, "    const i64 shift%u = parameters[%u].as_i64;\n", f, f);
     g_string_append_printf(
         out,
-        "%s    const i64 first = step.first + group_index() %% step.groups * step.span;\n"
-        "    const i64 end = lesser(first + step.span, step.end);\n"
-        "    for (i64 block = first; block < end; block += %d * LANES) {\n"
-        "        const i64 n0 = block + item_in_group();\n%s    }\n"
-        "    if (step.phase == SKEIN_SUM_SLICES)\n        return;\n",
+        "%s    const i64 n0 =\n"
+        "        step.first + (i64)(group_index() %% step.groups) * %d * LANES + item_in_group();\n"
+        "%s}\n",
         emitter_body(emitter, NULL)->str, emitter->copies,
-        emitter_body(emitter, kernel->loop)->str);
-    emit_merges(out, emitter, kernel);
-    g_string_append(out, "}\n");
+        emitter_body(emitter, emitter->kernel->loop)->str);
 }
 
-void gpu_text_init(GpuText *gpu, const Kernel *kernel, const GArray *footprints, int copies)
+void gpu_text_init(GpuText *gpu, Kernel *kernel, const GArray *footprints, int copies)
 {
     Emitter emitter;
 
-    *gpu = (GpuText){g_string_new(NULL),
-                     footprints,
-                     g_ptr_array_new(),
-                     g_ptr_array_new(),
-                     kernel_sliceable_sums(kernel),
-                     emit_tiled_loop};
-    emitter_init(&emitter, kernel, copies);
+    *gpu = (GpuText){g_string_new(NULL), g_ptr_array_new(), g_ptr_array_new(),
+                     kernel_sliceable_sums(kernel)};
+    emitter_init(&emitter, kernel, footprints, kernel_live_values(kernel));
     emitter.gpu = gpu;
-    for (guint v = 0; v < emitter.live->len && gpu->tiled->len < MAX_TILES; v++) {
-        Value *value = emitter.live->pdata[v];
-
-        if (is_tiled(value))
+    emitter.copies = copies;
+    emitter.write_loop = write_tiled_loop;
+    EACH_POINTER (Value, value, emitter.live)
+        if (is_tiled(value) && gpu->tiled->len < MAX_TILES)
             g_ptr_array_add(gpu->tiled, value);
-    }
     for (int copy = 0; copy < copies; copy++)
-        emit_line(&emitter, kernel->loop, "const bool active_%d = n0 + %d * LANES < end;", copy,
-                  copy);
-    emit_effect_values(&emitter, kernel);
-    for (int copy = 0; copy < copies; copy++) {
-        for (guint s = 0; s < kernel->stores->len; s++)
-            emit_output(&emitter, kernel, s, copy);
-        for (guint r = 0; r < kernel->results->len; r++)
-            emit_result_update(&emitter, kernel, r, copy);
-    }
-    emit_source(gpu->source, &emitter, kernel);
+        emit_line(&emitter, kernel->loop, "const bool active_%d = %s < step.end;", copy,
+                  trip_text(&emitter, 0, copy));
+    emit_result_values(&emitter);
+    emit_stores(&emitter, kernel->loop);
+    if (kernel->results->len > 0)
+        emit_merges(&emitter);
+    emit_source(gpu->source, &emitter);
     emitter_clear(&emitter);
 }
 
@@ -190,5 +167,5 @@ void gpu_text_clear(GpuText *gpu)
     g_string_free(gpu->source, TRUE);
     g_ptr_array_unref(gpu->parameters);
     g_ptr_array_unref(gpu->tiled);
-    g_ptr_array_unref(gpu->sums);
+    g_array_unref(gpu->sums);
 }

@@ -2,10 +2,10 @@
 #ifndef GOOSE_EMIT_GPU_H
 #define GOOSE_EMIT_GPU_H
 
-#include "goose/emit/values.h"
+#include "goose/emit/emitter.h"
 
 /* `footprints` are the kernel's, in the order that the host lists them. */
-void gpu_text_init(GpuText *gpu, const Kernel *kernel, const GArray *footprints, int copies);
+void gpu_text_init(GpuText *gpu, Kernel *kernel, const GArray *footprints, int copies);
 void gpu_text_clear(GpuText *gpu);
 
 #endif

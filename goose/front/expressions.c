@@ -1,4 +1,4 @@
-/* Expressions. An array, as in C, has the address of its first element as its value. */
+/* Expressions. The value of an array, as in C, is its address, and so is that of a struct. */
 #include "goose/front/lowering.h"
 
 #include <string.h>
@@ -18,9 +18,9 @@ static Value *as_type_of(Lowering *l, CXCursor expression, Value *value)
 {
     CXType type = type_of(expression);
 
-    return type.kind == CXType_Void
-               ? NULL
-               : convert_as_assigned(l, value, storage_of(l, expression, type));
+    if (type.kind == CXType_Void)
+        return NULL;
+    return is_struct(type) ? value : convert_as_assigned(l, value, storage_of(l, expression, type));
 }
 
 /* NULL if clang cannot work it out. */
@@ -40,45 +40,64 @@ static Value *lower_constant(Lowering *l, CXCursor expression)
     return value;
 }
 
-static Value *move_pointer(Lowering *l, Op op, Value *pointer, Value *count, int64_t size)
+static Value *move_pointer(Lowering *l, Op op, Value *pointer, Value *count, Value *size)
 {
     Graph *graph = l->graph;
 
-    return build_binary(graph, op, pointer,
-                        build_binary(graph, OP_MULTIPLY, build_convert(graph, TYPE_I64, count),
-                                     build_integer(graph, TYPE_I64, size)));
+    return build_binary(
+        graph, op, pointer,
+        build_binary(graph, OP_MULTIPLY, build_convert(graph, TYPE_I64, count), size));
 }
 
 /* pointer + count, count + pointer, pointer - count or pointer - pointer */
 static Value *lower_pointer_sum(Lowering *l, Op op, const CXCursor *operands)
 {
     int p = !is_pointer(type_of(operands[0]));
-    int64_t size = element_size(l, operands[p], type_of(operands[p]));
+    Value *size = element_size(l, operands[p]);
     Value *pointer = lower_expression(l, operands[p]), *other = lower_expression(l, operands[!p]);
 
     if (is_pointer(type_of(operands[!p])))
-        return build_binary(l->graph, OP_DIVIDE, build_binary(l->graph, op, pointer, other),
-                            build_integer(l->graph, TYPE_I64, size));
+        return build_binary(l->graph, OP_DIVIDE, build_binary(l->graph, op, pointer, other), size);
     return move_pointer(l, op, pointer, other, size);
 }
 
-static Value *lower_address(Lowering *l, CXCursor expression);
+static bool is_in_union(CXCursor field)
+{
+    CXCursor record = clang_getCursorSemanticParent(field);
+
+    return record.kind == CXCursor_UnionDecl ||
+           (clang_Cursor_isAnonymousRecordDecl(record) && is_in_union(record));
+}
 
 static Value *member_address(Lowering *l, CXCursor expression)
 {
     CXCursor field = clang_getCursorReferenced(expression), whole = cursor_last_child(expression);
-    CXCursor record = clang_getCursorSemanticParent(field);
+    CXType record = type_of(whole);
 
-    if (record.kind != CXCursor_StructDecl || clang_Cursor_isBitField(field) ||
-        clang_Cursor_isAnonymousRecordDecl(record))
+    if (is_in_union(field) || clang_Cursor_isBitField(field))
         refuse(l, expression,
-               "'%s' is a bit-field or a member of a union or anonymous struct, "
-               "which is not supported",
+               "'%s' is a bit-field or a member of a union; copy it to a plain variable or array "
+               "before the loop",
                unit_excerpt(l->unit, expression));
-    return move_pointer(
-        l, OP_ADD,
-        is_pointer(type_of(whole)) ? lower_expression(l, whole) : lower_address(l, whole),
-        build_integer(l->graph, TYPE_I64, clang_Cursor_getOffsetOfField(field) / 8), 1);
+    if (is_pointer(record))
+        record =
+            is_array(record) ? clang_getArrayElementType(record) : clang_getPointeeType(record);
+    /* Only the search by name looks into anonymous structs. */
+    int64_t bits = clang_Cursor_isAnonymousRecordDecl(clang_getCursorSemanticParent(field))
+                       ? clang_Type_getOffsetOf(record, unit_name(l->unit, field))
+                       : clang_Cursor_getOffsetOfField(field);
+
+    if (bits < 0)
+        refuse_expression(l, expression);
+    return field_address(l, lower_expression(l, whole), bits / 8);
+}
+
+static Value *lower_compound_literal(Lowering *l, CXCursor literal)
+{
+    Value *address = declare_local(l, clang_getNullCursor(), type_of(literal));
+
+    initialise_object(l, literal, address, type_of(literal), cursor_last_child(literal));
+    return address;
 }
 
 static Value *lower_address(Lowering *l, CXCursor expression)
@@ -91,6 +110,7 @@ static Value *lower_address(Lowering *l, CXCursor expression)
     case CXCursor_DeclRefExpr: return variable_address(l, expression);
     case CXCursor_ArraySubscriptExpr: return lower_pointer_sum(l, OP_ADD, operands);
     case CXCursor_MemberRefExpr: return member_address(l, expression);
+    case CXCursor_CompoundLiteralExpr: return lower_compound_literal(l, expression);
     case CXCursor_UnaryOperator:
         if (is(unit_operator(l->unit, expression), "*"))
             return lower_expression(l, operands[0]);
@@ -113,7 +133,7 @@ static Value *lower_lvalue(Lowering *l, CXCursor expression)
     CXCursor named = clang_getCursorReferenced(expression);
     CXType type = type_of(expression);
 
-    if (is_array(type) && !(is_name && named.kind == CXCursor_ParmDecl))
+    if (is_struct(type) || (is_array(type) && !(is_name && named.kind == CXCursor_ParmDecl)))
         return lower_address(l, expression);
     if (is_name && !is_pointer(type) &&
         (named.kind == CXCursor_EnumConstantDecl || clang_isConstQualifiedType(type))) {
@@ -141,10 +161,10 @@ static Op operator_named(const char *symbol, size_t length)
     return op;
 }
 
-static Value *lower_arithmetic(Lowering *l, Op op, Value *a, Value *b)
+Value *lower_arithmetic(Lowering *l, Op op, Value *a, Value *b)
 {
     bool shifts = op == OP_SHIFT_LEFT || op == OP_SHIFT_RIGHT;
-    Type type = shifts ? a->type : common_type(a->type, b->type);
+    Type type = shifts ? a->type : MAX(a->type, b->type);
     Type inner = op == OP_MULTIPLY || op == OP_DIVIDE ? product_type(l, type) : type;
     Value *result = build_binary(l->graph, op, build_convert(l->graph, inner, a),
                                  build_convert(l->graph, inner, b));
@@ -164,11 +184,10 @@ static Value *lower_update(Lowering *l, CXCursor target, Op op, Value *amount, b
 {
     Place *place = lower_place(l, target);
     Value *old = place_read(l, place);
-    Value *updated =
-        place_write(l, target, place,
-                    is_pointer(type_of(target))
-                        ? move_pointer(l, op, old, amount, element_size(l, target, type_of(target)))
-                        : lower_arithmetic(l, op, old, amount));
+    Value *updated = place_write(l, place,
+                                 is_pointer(type_of(target))
+                                     ? move_pointer(l, op, old, amount, element_size(l, target))
+                                     : lower_arithmetic(l, op, old, amount));
 
     return gives_old ? old : updated;
 }
@@ -213,6 +232,16 @@ static Value *lower_short_circuit(Lowering *l, Op op, const CXCursor *operands)
     return build_binary(l->graph, op, first, second);
 }
 
+static Value *lower_assignment(Lowering *l, CXCursor target, Value *value)
+{
+    if (!is_struct(type_of(target)))
+        return place_write(l, lower_place(l, target), value);
+    Value *address = lower_address(l, target);
+
+    assign_object(l, target, address, type_of(target), value);
+    return address;
+}
+
 static Value *lower_binary(Lowering *l, CXCursor expression)
 {
     const char *symbol = unit_operator(l->unit, expression);
@@ -223,11 +252,8 @@ static Value *lower_binary(Lowering *l, CXCursor expression)
     cursor_children(operands, 2, expression);
     if (assigns)
         return lower_update(l, operands[0], op, lower_expression(l, operands[1]), false);
-    if (is(symbol, "=")) {
-        Value *value = lower_expression(l, operands[1]);
-
-        return place_write(l, operands[0], lower_place(l, operands[0]), value);
-    }
+    if (is(symbol, "="))
+        return lower_assignment(l, operands[0], lower_expression(l, operands[1]));
     if (is(symbol, "&&") || is(symbol, "||"))
         return as_type_of(l, expression,
                           lower_short_circuit(l, operator_named(symbol, 1), operands));
@@ -245,24 +271,53 @@ static Value *lower_binary(Lowering *l, CXCursor expression)
                                      : lower_arithmetic(l, op, a, b));
 }
 
+/* A struct is copied to the `result`, which is otherwise NULL. */
+static Value *lower_arm(Lowering *l, const Branch *branch, CXCursor arm, Value *result)
+{
+    if (is_false(l->state.mask) && !is_false(branch->mask))
+        return NULL;
+    Value *value = lower_expression(l, arm);
+
+    if (result)
+        assign_object(l, arm, result, type_of(arm), value);
+    return result ? result : value;
+}
+
 static Value *lower_conditional(Lowering *l, CXCursor expression)
 {
+    CXType type = type_of(expression);
+    Value *result = is_struct(type) ? declare_local(l, clang_getNullCursor(), type) : NULL;
     CXCursor parts[3];
     Branch branch;
 
     cursor_children(parts, 3, expression);
     Value *condition = lower_condition(l, parts[0]);
 
-    if (condition->op == OP_CONSTANT)
-        return lower_expression(l, parts[is_true(condition) ? 1 : 2]);
     branch_begin(l, &branch, condition);
-    Value *a = lower_expression(l, parts[1]);
+    Value *a = lower_arm(l, &branch, parts[1], result);
 
     branch_else(l, &branch);
-    Value *b = lower_expression(l, parts[2]);
+    Value *b = lower_arm(l, &branch, parts[2], result);
 
     branch_end(l, &branch);
-    return a && b ? build_select(l->graph, condition, a, b) : NULL;
+    if (a && b)
+        return build_select(l->graph, condition, a, b);
+    return a ? a : b;
+}
+
+/* GNU's ({ statements; value; }), which macros use. */
+static Value *lower_statement_expression(Lowering *l, CXCursor expression)
+{
+    unsigned count;
+    const CXCursor *statements = children_of(l, cursor_last_child(expression), &count);
+    const Value *mask = l->state.mask;
+    bool has_value = type_of(expression).kind != CXType_Void;
+
+    for (unsigned s = 0; s < count - has_value; s++)
+        lower_statement(l, statements[s]);
+    if (l->state.mask != mask)
+        refuse(l, expression, "a jump may not leave an expression");
+    return has_value ? lower_expression(l, statements[count - 1]) : NULL;
 }
 
 /* INFINITY, NAN and HUGE_VAL are calls of built-in functions. */
@@ -285,11 +340,13 @@ Value *lower_expression(Lowering *l, CXCursor expression)
         return as_type_of(l, expression, lower_expression(l, cursor_last_child(expression)));
     case CXCursor_DeclRefExpr:
     case CXCursor_ArraySubscriptExpr:
+    case CXCursor_CompoundLiteralExpr:
     case CXCursor_MemberRefExpr: return lower_lvalue(l, expression);
     case CXCursor_UnaryOperator: return lower_unary(l, expression);
     case CXCursor_BinaryOperator:
     case CXCursor_CompoundAssignOperator: return lower_binary(l, expression);
     case CXCursor_ConditionalOperator: return lower_conditional(l, expression);
+    case CXCursor_StmtExpr: return lower_statement_expression(l, expression);
     case CXCursor_CallExpr:
         if (!is_special_number(unit_name(l->unit, expression)))
             return lower_call(l, expression);

@@ -1,5 +1,7 @@
 #include "goose/front/lowering.h"
 
+#include "goose/passes/passes.h"
+
 void refuse(Lowering *l, CXCursor where, const char *format, ...)
 {
     va_list arguments;
@@ -8,7 +10,7 @@ void refuse(Lowering *l, CXCursor where, const char *format, ...)
     const char *reason = graph_keep(l->graph, g_strdup_vprintf(format, arguments));
 
     va_end(arguments);
-    (void)refuse_at(l->error, unit_location(l->unit, where), "%s", reason);
+    refuse_at(l->error, unit_location(l->unit, where), "%s", reason);
     longjmp(l->refused, 1);
 }
 
@@ -27,29 +29,35 @@ CXCursor *children_of(Lowering *l, CXCursor cursor, unsigned *count)
     return children;
 }
 
+void assume(Lowering *l, Value *condition)
+{
+    l->trail.assumption = build_binary(l->graph, OP_AND, l->trail.assumption, condition);
+}
+
+/* How a place is best accessed shows only once the loop has been lowered. */
 static bool try_lowering(Lowering *l)
 {
     if (setjmp(l->refused))
         return false;
-    require_understood(l, l->marked);
-    lower_parallel_loop(l);
+    require_understood(l, l->marked->loop);
+    do
+        lower_parallel_loop(l);
+    while (kernel_revise_plans(l->kernel));
     return true;
 }
 
-bool lower_marked_loop(Kernel *kernel, const Unit *unit, CXCursor loop, CXCursor function,
-                       Precision precision, GError **error)
+bool lower_marked_loop(Kernel *kernel, const Unit *unit, const MarkedLoop *marked, GError **error)
 {
     g_autoptr(GArray) captured = g_array_new(FALSE, FALSE, sizeof(CXCursor));
     Lowering lowering = {.unit = unit,
-                         .marked = loop,
-                         .function = function,
-                         .precision = precision,
+                         .marked = marked,
                          .kernel = kernel,
                          .graph = &kernel->graph,
                          .captured = captured,
                          .unrolled_copies = 1,
                          .error = error};
 
-    kernel->location = unit_location(unit, loop);
+    kernel->location = unit_location(unit, marked->loop);
+    kernel->graph.statement = &kernel->location;
     return try_lowering(&lowering);
 }

@@ -50,8 +50,7 @@ static Scanner line_at(const char *start)
     return (Scanner){start, start + strcspn(start, "\n")};
 }
 
-/* Skips blanks, line markers and other pragmas. */
-static const char *skip_to_code(const char *at)
+const char *skip_to_code(const char *at)
 {
     for (;;) {
         while (g_ascii_isspace(*at))
@@ -62,11 +61,54 @@ static const char *skip_to_code(const char *at)
     }
 }
 
+void drop_macros(char *text)
+{
+    for (char *start = text; *start; start += *start != '\0') {
+        Scanner line = line_at(start);
+
+        if (accept_character(&line, '#') &&
+            (accept_word(&line, "define") || accept_word(&line, "undef")))
+            memset(start, ' ', line.end - start);
+        start += line.end - start;
+    }
+}
+
+bool is_called_undeclared(const char *text, const char *name)
+{
+    Scanner code = {text, text + strlen(text)};
+    bool follows_type = false;
+    int depth = 0;
+
+    while (*(code.at = skip_to_code(code.at))) {
+        size_t length = word_length(&code);
+        char first = *code.at;
+
+        if (accept_word(&code, name))
+            return accept_character(&code, '(') && depth > 0 && !follows_type;
+        follows_type = accept_word(&code, "double") || accept_word(&code, "float");
+        depth += (first == '{') - (first == '}');
+        code.at += follows_type ? 0 : MAX(length, 1);
+        while ((first == '"' || first == '\'') && code.at < code.end - 1 && *code.at++ != first)
+            code.at += code.at[-1] == '\\';
+    }
+    return false;
+}
+
+static void pragma_clear(void *data)
+{
+    Pragma *pragma = data;
+
+    if (pragma->results)
+        g_ptr_array_unref(pragma->results);
+    g_free(pragma->asmfile);
+}
+
 GArray *pragmas_find(const char *text)
 {
     GArray *pragmas = g_array_new(FALSE, FALSE, sizeof(Pragma));
     const char *code_end = text;
 
+    g_array_set_clear_func(pragmas, pragma_clear);
     for (const char *start = text; *start;) {
         Scanner line = line_at(start);
 
@@ -106,11 +148,14 @@ bool pragma_drop_openmp(const Pragma *pragma, char *text, GError **error)
 /* arguments = "(" text with balanced parentheses ")" */
 static bool accept_arguments(Scanner *scanner, Scanner *inside)
 {
+    bool quoted = false;
+
     if (!accept_character(scanner, '('))
         return false;
     inside->at = scanner->at;
     for (int depth = 1; scanner->at < scanner->end; scanner->at++) {
-        depth += (*scanner->at == '(') - (*scanner->at == ')');
+        quoted ^= *scanner->at == '"' && scanner->at[-1] != '\\';
+        depth += quoted ? 0 : (*scanner->at == '(') - (*scanner->at == ')');
         if (depth == 0) {
             inside->end = scanner->at++;
             return true;
@@ -119,46 +164,124 @@ static bool accept_arguments(Scanner *scanner, Scanner *inside)
     return false;
 }
 
-static bool parse_precision(Pragma *pragma, Scanner inside, GError **error)
+/* gcc leaves the macros in a pragma as they are. Gives the last definition before it, if any. */
+static bool expand_macro(Scanner *word, const char *text, const Pragma *pragma)
 {
-    g_autofree char *name = g_strndup(inside.at, inside.end - inside.at);
+    g_autofree char *name = g_strndup(word->at, word_length(word));
+    Scanner found = {NULL, NULL};
 
-    g_strstrip(g_strdelimit(name, "\"", ' '));
-    if (strcmp(name, "single") == 0)
-        pragma->precision = PRECISION_SINGLE;
-    else if (strcmp(name, "double-single") == 0)
-        pragma->precision = PRECISION_DOUBLE_SINGLE;
-    else if (strcmp(name, "double") == 0)
-        pragma->precision = PRECISION_DOUBLE;
-    else
-        return fail(error,
-                    "precision \"%s\" is not supported; it must be \"single\", \"double-single\" "
-                    "or \"double\"",
-                    name);
-    return true;
+    for (const char *start = text; *name && start < text + pragma->start; start++) {
+        Scanner line = line_at(start);
+
+        if (accept_character(&line, '#') && accept_word(&line, "define") &&
+            accept_word(&line, name))
+            found = line;
+        start = line.end;
+    }
+    if (found.at)
+        *word = found;
+    return found.at != NULL;
+}
+
+/* A string, whose quotes may be missing, or a macro for one. */
+static char *read_string(Scanner inside, const char *text, const Pragma *pragma)
+{
+    enum { MAX_EXPANSIONS = 16 };
+
+    skip_blanks(&inside);
+    for (int n = 0; n < MAX_EXPANSIONS && expand_macro(&inside, text, pragma); n++)
+        skip_blanks(&inside);
+
+    g_autofree char *raw = g_strchomp(g_strndup(inside.at, inside.end - inside.at));
+    size_t length = strlen(raw);
+
+    if (length < 2 || raw[0] != '"' || raw[length - 1] != '"')
+        return g_steal_pointer(&raw);
+    raw[length - 1] = '\0';
+    return g_strcompress(raw + 1);
+}
+
+static bool set_precision(Pragma *pragma, const char *name, GError **error)
+{
+    static const char *const names[] = {[PRECISION_SINGLE] = "single",
+                                        [PRECISION_DOUBLE_SINGLE] = "double-single",
+                                        [PRECISION_DOUBLE] = "double",
+                                        [PRECISION_QUADRUPLE] = "quadruple"};
+
+    for (Precision p = PRECISION_SINGLE; p < G_N_ELEMENTS(names); p++) {
+        if (g_ascii_strcasecmp(name, names[p]) != 0)
+            continue;
+        if (pragma->precision != PRECISION_AS_DECLARED && pragma->precision != p)
+            return fail(error, "the precision is given as both \"%s\" and \"%s\"; keep one",
+                        names[pragma->precision], names[p]);
+        pragma->precision = p;
+        return true;
+    }
+    return fail(error,
+                "precision \"%s\" is not supported; it must be \"single\", \"double-single\", "
+                "\"double\" or \"quadruple\"",
+                name);
+}
+
+static char *first_name(Scanner scanner)
+{
+    while (scanner.at < scanner.end && word_length(&scanner) == 0)
+        scanner.at++;
+    return g_strndup(scanner.at, word_length(&scanner));
+}
+
+static void add_results(Pragma *pragma, Scanner inside)
+{
+    g_ptr_array_add(pragma->results, first_name(inside));
+    for (; inside.at < inside.end; inside.at++)
+        if (*inside.at == ',')
+            g_ptr_array_add(pragma->results, first_name(inside));
+}
+
+bool pragma_names_result(const Pragma *pragma, const char *expression)
+{
+    g_autofree char *name = first_name(line_at(expression));
+
+    return g_ptr_array_find_with_equal_func(pragma->results, name, g_str_equal, NULL);
 }
 
 /* clause = word arguments */
-static bool parse_clause(Pragma *pragma, Scanner *scanner, GError **error)
+static bool parse_clause(Pragma *pragma, Scanner *scanner, const char *text, GError **error)
 {
-    /* These state what goosecc works out from the code, or are hints for other hardware. */
-    static const char *const advisory[] = {"loopcounter", "result",   "ivar",      "ip",
-                                           "jvar",        "jp",       "cvar",      "shared_ro",
-                                           "private",     "nip_pack", "njp_write", NULL};
+    /* Those after the first three state what goosecc works out, or are hints for other hardware. */
+    static const char *const clauses[] = {
+        "precision", "asmfile", "result",    "loopcounter", "ivar",     "ip",        "jvar",
+        "jp",        "cvar",    "shared_ro", "private",     "nip_pack", "njp_write", NULL};
     g_autofree char *name = g_strndup(scanner->at, MAX(word_length(scanner), 1));
-    bool is_precision = strcmp(name, "precision") == 0;
     Scanner inside;
 
-    if (!is_precision && !g_strv_contains(advisory, name)) {
-        g_autofree char *known = g_strjoinv(", ", (char **)advisory);
+    if (!g_strv_contains(clauses, name)) {
+        g_autofree char *known = g_strjoinv(", ", (char **)clauses);
 
-        return fail(error, "the clause '%s' is not supported; the clauses are precision, %s", name,
-                    known);
+        return fail(error, "the clause '%s' is not supported; the clauses are %s", name, known);
     }
     scanner->at += strlen(name);
     if (!accept_arguments(scanner, &inside))
         return fail(error, "the clause '%s' needs its arguments in balanced parentheses", name);
-    return !is_precision || parse_precision(pragma, inside, error);
+    if (g_str_equal(name, "result"))
+        add_results(pragma, inside);
+    if (g_str_equal(name, "asmfile")) {
+        g_free(pragma->asmfile);
+        pragma->asmfile = read_string(inside, text, pragma);
+    }
+    if (!g_str_equal(name, "precision"))
+        return true;
+
+    g_autofree char *precision = read_string(inside, text, pragma);
+
+    return set_precision(pragma, g_strstrip(precision), error);
+}
+
+static bool is_finished(Scanner *scanner)
+{
+    while (accept_character(scanner, ',') || accept_character(scanner, ';'))
+        continue;
+    return scanner->at == scanner->end;
 }
 
 /* pragma = "#" "pragma" "goose" ("func" | "parallel" "for" (clause ","?)*) */
@@ -167,17 +290,14 @@ bool pragma_parse(Pragma *pragma, const char *text, GError **error)
     Scanner scanner = {text + pragma->start, text + pragma->end};
 
     accept_introduction(&scanner, "goose");
-    if (accept_word(&scanner, "func")) {
-        skip_blanks(&scanner);
-        return scanner.at == scanner.end || fail(error, "'#pragma goose func' takes no clauses");
-    }
+    if (accept_word(&scanner, "func"))
+        return is_finished(&scanner) || fail(error, "'#pragma goose func' takes no clauses");
     if (!accept_word(&scanner, "parallel") || !accept_word(&scanner, "for"))
         return fail(error, "expected '#pragma goose parallel for' or '#pragma goose func'");
     pragma->marks_loop = true;
-    for (skip_blanks(&scanner); scanner.at < scanner.end; skip_blanks(&scanner)) {
-        if (!parse_clause(pragma, &scanner, error))
+    pragma->results = g_ptr_array_new_with_free_func(g_free);
+    while (!is_finished(&scanner))
+        if (!parse_clause(pragma, &scanner, text, error))
             return false;
-        accept_character(&scanner, ',');
-    }
     return true;
 }

@@ -37,7 +37,22 @@ Cell *state_cell(Lowering *l, State *state, Place *place)
     return cell;
 }
 
-void state_merge(Lowering *l, State *into, const State *other, Value *condition)
+void state_set(Lowering *l, Place *place, Value *value)
+{
+    *state_cell(l, &l->state, place) = (Cell){place, value, build_bool(l->graph, true)};
+}
+
+/* Paths that bring the same value share one choice, so that the test between them drops out. */
+static Value *merge_values(Graph *graph, Value *condition, Value *a, Value *b)
+{
+    if (b->op == OP_SELECT && b->args[1] == a && b->args[0]->scope == condition->scope)
+        return build_select(graph, build_binary(graph, OP_OR, condition, b->args[0]), a,
+                            b->args[2]);
+    return build_select(graph, condition, a, b);
+}
+
+/* Makes `into` hold `other` where `condition` does. */
+static void merge_cells(Lowering *l, State *into, const State *other, Value *condition)
 {
     Value *never = build_bool(l->graph, false);
 
@@ -49,27 +64,32 @@ void state_merge(Lowering *l, State *into, const State *other, Value *condition)
         const Cell *twin = state_find(other, cell->place);
 
         if (twin)
-            cell->value = build_select(l->graph, condition, twin->value, cell->value);
+            cell->value = merge_values(l->graph, condition, twin->value, cell->value);
         cell->written =
             build_select(l->graph, condition, twin ? twin->written : never, cell->written);
     }
 }
 
-void state_jump(Lowering *l, Join *join, Value *result)
+void state_join(Lowering *l, State *into, const State *other, Value *condition)
 {
-    Value *mask = l->state.mask;
-
-    if (is_false(mask))
-        return;
-    if (!join->arrived.mask) {
-        join->arrived = state_copy(l, &l->state);
-    } else {
-        state_merge(l, &join->arrived, &l->state, mask);
-        join->arrived.mask = build_binary(l->graph, OP_OR, join->arrived.mask, mask);
+    if (is_false(into->mask)) {
+        *into = state_copy(l, other);
+    } else if (!is_false(other->mask)) {
+        merge_cells(l, into, other, condition);
+        into->mask = build_binary(l->graph, OP_OR, other->mask, into->mask);
     }
-    if (result)
-        join->result = join->result ? build_select(l->graph, mask, result, join->result) : result;
-    l->state.mask = build_bool(l->graph, false);
+}
+
+Snapshot snapshot_take(Lowering *l)
+{
+    return (Snapshot){state_copy(l, &l->state), l->trail, l->locals};
+}
+
+void snapshot_restore(Lowering *l, const Snapshot *snapshot)
+{
+    l->state = state_copy(l, &snapshot->state);
+    l->trail = snapshot->trail;
+    l->locals = snapshot->locals;
 }
 
 static Value *side_mask(Lowering *l, const Branch *branch, bool taken)
@@ -98,12 +118,80 @@ void branch_end(Lowering *l, const Branch *branch)
     const State *taken = &branch->other;
     bool nobody_left =
         taken->mask == side_mask(l, branch, true) && l->state.mask == side_mask(l, branch, false);
-    Value *mask =
-        nobody_left ? branch->mask : build_binary(l->graph, OP_OR, taken->mask, l->state.mask);
 
-    if (is_false(l->state.mask))
-        l->state = *taken;
-    else if (!is_false(taken->mask))
-        state_merge(l, &l->state, taken, branch->condition);
-    l->state.mask = mask;
+    state_join(l, &l->state, taken, branch->condition);
+    if (nobody_left)
+        l->state.mask = branch->mask;
+}
+
+void join_open(Lowering *l, Join *join, JoinKind kind)
+{
+    *join = (Join){.kind = kind,
+                   .outer = l->join,
+                   .locals = l->locals,
+                   .loop = l->loop,
+                   .mask = l->state.mask,
+                   .arrived.mask = build_bool(l->graph, false)};
+    l->join = join;
+}
+
+Join *join_find(const Lowering *l, JoinKind kind)
+{
+    Join *join = l->join;
+
+    while (join && join->kind != kind)
+        join = join->outer;
+    return join;
+}
+
+static void arrive(Lowering *l, Join *join)
+{
+    const Local *locals = l->locals;
+    State arriving = state_copy(l, &l->state);
+
+    leave_block(l, &arriving, join->locals);
+    l->locals = locals;
+    state_join(l, &join->arrived, &arriving, arriving.mask);
+    l->state.mask = build_bool(l->graph, false);
+}
+
+/* A return from inside a rolled loop is a break, and is taken up again after that loop. */
+static void jump(Lowering *l, Join *join)
+{
+    if (join->loop != l->loop) {
+        state_set(l, join->flag, build_bool(l->graph, true));
+        l->frame->returns = true;
+        for (join = l->join; join->outer->loop == l->loop;)
+            join = join->outer;
+    }
+    if (l->frame && join->kind == JOIN_BREAK && (!join->outer || join->outer->loop != l->loop)) {
+        l->frame->breaks = true;
+        if (join->flag)
+            state_set(l, join->flag, build_bool(l->graph, false));
+    }
+    for (Join *passed = l->join; passed != join; passed = passed->outer)
+        passed->leaks = true;
+    arrive(l, join);
+}
+
+void join_jump(Lowering *l, Join *join, Value *condition)
+{
+    Branch branch;
+
+    branch_begin(l, &branch, condition);
+    if (!is_false(l->state.mask))
+        jump(l, join);
+    branch_else(l, &branch);
+    branch_end(l, &branch);
+}
+
+void join_close(Lowering *l, Join *join)
+{
+    arrive(l, join);
+    if (!is_false(join->arrived.mask))
+        l->state = join->arrived;
+    if (!join->leaks)
+        l->state.mask = join->mask;
+    leave_block(l, &l->state, join->locals);
+    l->join = join->outer;
 }

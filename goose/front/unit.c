@@ -1,6 +1,10 @@
 #include "goose/front/unit.h"
 
+#include "goose/front/pragma.h"
+
 #include <string.h>
+
+enum { LONGEST_EXCERPT = 60 };
 
 static const char unit_file_name[] = "goosecc-input.c";
 
@@ -101,7 +105,7 @@ static Location presumed_location(const Unit *unit, CXSourceLocation location)
     unsigned line;
 
     clang_getPresumedLocation(location, &file, &line, NULL);
-    return (Location){keep(unit, file), line};
+    return (Location){keep(unit, file), line, unit->text + offset_of(location)};
 }
 
 Location unit_location_at(const Unit *unit, size_t offset)
@@ -162,6 +166,14 @@ GArray *unit_find_keyword(const Unit *unit, CXCursor cursor, const char *keyword
     return offsets;
 }
 
+bool unit_mentions(const Unit *unit, CXCursor cursor, const char *word)
+{
+    g_autoptr(GArray) offsets =
+        clang_Cursor_isNull(cursor) ? NULL : unit_find_keyword(unit, cursor, word);
+
+    return offsets && offsets->len > 0;
+}
+
 bool unit_check_understood(const Unit *unit, CXCursor cursor, GError **error)
 {
     for (unsigned d = 0; d < clang_getNumDiagnostics(unit->parsed); d++) {
@@ -199,10 +211,14 @@ const char *unit_type_name(const Unit *unit, CXType type)
     return keep(unit, clang_getTypeSpelling(type));
 }
 
-/* The text between two offsets on one line: no line markers, and each run of blanks as one. */
-static const char *code_between(const Unit *unit, size_t start, size_t end)
+size_t unit_next_code(const Unit *unit, size_t offset)
 {
-    enum { LONGEST = 60 };
+    return skip_to_code(unit->text + offset) - unit->text;
+}
+
+/* The text between two offsets on one line: no line markers, and each run of blanks as one. */
+static const char *code_between(const Unit *unit, size_t start, size_t end, size_t longest)
+{
     g_autoptr(GString) code = g_string_new(NULL);
 
     for (const char *at = unit->text + start; at < unit->text + end; at++) {
@@ -212,7 +228,7 @@ static const char *code_between(const Unit *unit, size_t start, size_t end)
             g_string_append_c(code, *at);
         else if (code->len > 0 && code->str[code->len - 1] != ' ')
             g_string_append_c(code, ' ');
-        if (code->len > LONGEST) {
+        if (code->len > longest) {
             g_string_append(code, "...");
             break;
         }
@@ -222,7 +238,12 @@ static const char *code_between(const Unit *unit, size_t start, size_t end)
 
 const char *unit_excerpt(const Unit *unit, CXCursor cursor)
 {
-    return code_between(unit, cursor_start(cursor), cursor_end(cursor));
+    return code_between(unit, cursor_start(cursor), cursor_end(cursor), LONGEST_EXCERPT);
+}
+
+const char *unit_code(const Unit *unit, CXCursor cursor)
+{
+    return code_between(unit, cursor_start(cursor), cursor_end(cursor), SIZE_MAX);
 }
 
 const char *unit_operator(const Unit *unit, CXCursor cursor)
@@ -230,10 +251,10 @@ const char *unit_operator(const Unit *unit, CXCursor cursor)
     CXCursor operands[2];
 
     if (cursor_children(operands, 2, cursor) == 2)
-        return code_between(unit, cursor_end(operands[0]), cursor_start(operands[1]));
+        return code_between(unit, cursor_end(operands[0]), cursor_start(operands[1]), SIZE_MAX);
     if (cursor_start(cursor) < cursor_start(operands[0]))
-        return code_between(unit, cursor_start(cursor), cursor_start(operands[0]));
-    return code_between(unit, cursor_end(operands[0]), cursor_end(cursor));
+        return code_between(unit, cursor_start(cursor), cursor_start(operands[0]), SIZE_MAX);
+    return code_between(unit, cursor_end(operands[0]), cursor_end(cursor), SIZE_MAX);
 }
 
 typedef struct {

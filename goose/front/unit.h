@@ -32,10 +32,16 @@ bool unit_check_understood(const Unit *unit, CXCursor cursor, GError **error);
 
 /* The offsets (size_t) at which a keyword stands in the cursor's text. */
 GArray *unit_find_keyword(const Unit *unit, CXCursor cursor, const char *keyword);
+bool unit_mentions(const Unit *unit, CXCursor cursor, const char *word);
+
+/* The first offset from here on that is not in a blank, a line marker or a pragma. */
+size_t unit_next_code(const Unit *unit, size_t offset);
 
 const char *unit_name(const Unit *unit, CXCursor cursor);
 const char *unit_type_name(const Unit *unit, CXType type);
-/* The source text, shortened for a message. */
+/* The source text on one line. */
+const char *unit_code(const Unit *unit, CXCursor cursor);
+/* The same, shortened for a message. */
 const char *unit_excerpt(const Unit *unit, CXCursor cursor);
 /* Of a unary, binary or assignment expression. libclang can name one only from version 17. */
 const char *unit_operator(const Unit *unit, CXCursor cursor);

@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-Value *declare_local(Lowering *l, CXCursor declaration)
+Value *declare_local(Lowering *l, CXCursor declaration, CXType type)
 {
     Local *local = graph_allocate(l->graph, sizeof *local);
     /* Numbered by depth, so that lowering a block again gives the same places. */
@@ -11,9 +11,30 @@ Value *declare_local(Lowering *l, CXCursor declaration)
                      .type = TYPE_POINTER,
                      .integer = l->locals ? l->locals->address->integer + 1 : 0};
 
-    *local = (Local){declaration, graph_value(l->graph, address), l->locals};
+    *local = (Local){declaration, graph_value(l->graph, address),
+                     MAX(clang_Type_getSizeOf(type), 0), l->locals};
     l->locals = local;
     return local->address;
+}
+
+Place *declare_flag(Lowering *l, Value *first)
+{
+    Value *address = declare_local(l, clang_getNullCursor(), (CXType){0});
+    Place *flag =
+        graph_place(l->graph, (Place){.base = address, .storage = {TYPE_BOOL, sizeof(int), false}});
+
+    state_set(l, flag, first);
+    return flag;
+}
+
+int64_t object_size(const Lowering *l, const Place *place)
+{
+    const Capture *capture = kernel_capture_of(l->kernel, place);
+
+    for (const Local *local = l->locals; local; local = local->older)
+        if (local->address == place->source)
+            return local->size;
+    return capture ? capture->size : 0;
 }
 
 void leave_block(Lowering *l, State *state, const Local *locals)
@@ -66,13 +87,15 @@ static enum CXChildVisitResult survey_cursor(CXCursor cursor, CXCursor parent, C
     (void)parent;
     /* The header counts as outside: it reads what the last run of the loop left. */
     if (names_variable(cursor, survey->variable) &&
-        !cursor_contains(cursor_last_child(l->marked), cursor))
+        !cursor_contains(cursor_last_child(l->marked->loop), cursor))
         survey->capture.used_outside = true;
     if (cursor.kind == CXCursor_UnaryOperator &&
         names_variable(cursor_bare(cursor_last_child(cursor)), survey->variable) &&
         strcmp(unit_operator(l->unit, cursor), "&") == 0)
         survey->capture.aliasable = true;
-    if (clang_isDeclaration(cursor.kind) && cursor_start(cursor) < cursor_start(l->marked) &&
+    if (clang_isDeclaration(cursor.kind) && cursor.kind != CXCursor_FieldDecl &&
+        cursor.kind != CXCursor_StructDecl &&
+        cursor_start(cursor) < cursor_start(l->marked->loop) &&
         strcmp(unit_name(l->unit, cursor), survey->capture.name) == 0 &&
         !same_variable(cursor, survey->variable))
         survey->shadowed = true;
@@ -84,22 +107,45 @@ static Capture make_capture(Lowering *l, CXCursor reference, CXCursor variable)
     CXType type = type_of(variable);
     /* Code that clang could not parse may hide uses. */
     bool anywhere = clang_Cursor_hasVarDeclGlobalStorage(variable) == 1 ||
-                    !unit_check_understood(l->unit, l->function, NULL);
+                    !unit_check_understood(l->unit, l->marked->function, NULL);
     bool aggregate =
         type.kind == CXType_Record || (is_array(type) && variable.kind != CXCursor_ParmDecl);
+    const char *name = unit_name(l->unit, variable);
+    /* Another file may define an array with another length. */
+    bool sized = aggregate && clang_Cursor_getStorageClass(variable) != CX_SC_Extern;
     Survey survey = {
-        l, variable, {unit_name(l->unit, variable), anywhere, anywhere || aggregate}, false};
+        l,
+        variable,
+        {name, sized ? MAX(clang_Type_getSizeOf(type), 0) : 0, anywhere, anywhere || aggregate},
+        false};
 
-    clang_visitChildren(l->function, survey_cursor, &survey);
+    clang_visitChildren(l->marked->function, survey_cursor, &survey);
     /* The address is taken by name, just before the loop. */
-    if (cursor_start(variable) >= cursor_start(l->marked) ||
-        (!cursor_contains(l->marked, reference) &&
+    if (cursor_start(variable) >= cursor_start(l->marked->loop) ||
+        (!cursor_contains(l->marked->loop, reference) &&
          (survey.shadowed ||
           clang_getCursorSemanticParent(variable).kind != CXCursor_TranslationUnit)))
         refuse(l, reference,
                "'%s' must be declared before the marked loop and be visible there under that name",
                survey.capture.name);
     return survey.capture;
+}
+
+static Value *capture_address(Lowering *l, guint index)
+{
+    return graph_value(l->graph, (Value){.op = OP_ADDRESS, .type = TYPE_POINTER, .integer = index});
+}
+
+Value *capture_text(Lowering *l, const char *lvalue)
+{
+    GArray *captures = l->kernel->captures;
+    CXCursor none = clang_getNullCursor();
+
+    for (guint index = 0; index < captures->len; index++)
+        if (g_str_equal(g_array_index(captures, Capture, index).name, lvalue))
+            return capture_address(l, index);
+    g_array_append_val(l->captured, none);
+    return capture_address(l, APPEND(captures, Capture, .name = lvalue)->len - 1);
 }
 
 Value *variable_address(Lowering *l, CXCursor reference)
@@ -121,5 +167,5 @@ Value *variable_address(Lowering *l, CXCursor reference)
         g_array_append_val(l->captured, variable);
         g_array_append_val(l->kernel->captures, capture);
     }
-    return graph_value(l->graph, (Value){.op = OP_ADDRESS, .type = TYPE_POINTER, .integer = index});
+    return capture_address(l, index);
 }

@@ -4,9 +4,16 @@
 
 #include "goose/ir/ir.h"
 
-/* Sets the base, strides, offset and scope, so that equal addresses get equal ones however they
- * were written. False if the address is not linear in the loop counters. Where that holds only as
- * long as an index does not wrap, the condition is ANDed into *assumption. */
-bool address_analyse(Place *place, Graph *graph, Value *address, Value **assumption);
+/* Sets all that follows from the address, so that equal addresses get equal terms however they were
+ * written. Where that holds only as long as an index does not wrap, the condition is ANDed into
+ * *assumption. */
+void address_analyse(Place *place, Graph *graph, Value *address, Value **assumption);
+
+/* The same integer without the counters that cancel in it, if then none are left. */
+Value *address_cancel_counters(Graph *graph, Value *value);
+
+/* Whether they look like the same member of the same array. That places which do not are apart is
+ * checked when the loop runs. */
+bool places_may_meet(const Place *a, const Place *b);
 
 #endif

@@ -2,6 +2,9 @@
 
 #include <string.h>
 
+/* How far the rules look into a chain of ORs. */
+enum { DEEPEST_PART = 4 };
+
 Value *build_real(Graph *graph, Type type, double real)
 {
     return graph_value(
@@ -13,7 +16,8 @@ Value *build_integer(Graph *graph, Type type, int64_t integer)
 {
     switch (type) {
     case TYPE_F32: return build_real(graph, type, (float)integer);
-    case TYPE_F64: return build_real(graph, type, (double)integer);
+    case TYPE_F64:
+    case TYPE_F128: return build_real(graph, type, (double)integer);
     case TYPE_BOOL: integer = integer != 0; break;
     case TYPE_I32: integer = (int32_t)integer; break;
     case TYPE_U32: integer = (uint32_t)integer; break;
@@ -32,14 +36,42 @@ static Value *node(Graph *graph, Op op, Type type, Value *a, Value *b)
     return graph_value(graph, (Value){.op = op, .type = type, .args = {a, b}});
 }
 
-static bool is_real(const Value *value)
-{
-    return type_facts[value->type].is_real;
-}
-
 static bool is_real_constant(const Value *value, double real)
 {
     return value->op == OP_CONSTANT && is_real(value) && value->real == real;
+}
+
+/* A double-double converts only from and to a double, so other types go through one or two. */
+static Value *widen_to_quadruple(Graph *graph, Value *value)
+{
+    if (is_real(value) || type_facts[value->type].size == 4)
+        return build_convert(graph, TYPE_F128, build_convert(graph, TYPE_F64, value));
+    Value *low = build_binary(graph, OP_AND, value, build_integer(graph, value->type, UINT32_MAX));
+    Value *high = build_convert(graph, TYPE_F64, build_binary(graph, OP_SUBTRACT, value, low));
+
+    return build_binary(graph, OP_ADD, build_convert(graph, TYPE_F128, high),
+                        build_convert(graph, TYPE_F128, build_convert(graph, TYPE_F64, low)));
+}
+
+static Value *narrow_quadruple(Graph *graph, Type type, Value *value)
+{
+    if (type == TYPE_F32)
+        return build_convert(graph, type, build_convert(graph, TYPE_F64, value));
+    Value *whole = build_call(graph, math_function_named("trunc"), &value);
+    Value *high = build_convert(graph, TYPE_F64, whole);
+    Value *low = build_binary(graph, OP_SUBTRACT, whole, build_convert(graph, TYPE_F128, high));
+
+    low = build_convert(graph, TYPE_I64, build_convert(graph, TYPE_F64, low));
+    return build_binary(graph, OP_ADD, build_convert(graph, type, high),
+                        build_convert(graph, type, low));
+}
+
+/* Whether it comes from a value of this type, and loses nothing of it. */
+static bool is_widened(const Value *value, Type from)
+{
+    return value->op == OP_CONVERT && value->args[0]->type == from &&
+           is_real(value) == type_facts[from].is_real &&
+           type_facts[value->type].size >= type_facts[from].size;
 }
 
 Value *build_convert(Graph *graph, Type type, Value *value)
@@ -54,9 +86,17 @@ Value *build_convert(Graph *graph, Type type, Value *value)
     if (value->type == TYPE_BOOL)
         return build_select(graph, value, build_integer(graph, type, 1),
                             build_integer(graph, type, 0));
-    if (type == TYPE_F32 && value->op == OP_CONVERT && value->type == TYPE_F64 &&
-        value->args[0]->type == TYPE_F32)
+    if (type == TYPE_F128 && value->type != TYPE_F64)
+        return widen_to_quadruple(graph, value);
+    if (value->type == TYPE_F128 && type != TYPE_F64)
+        return narrow_quadruple(graph, type, value);
+    if (is_widened(value, type))
         return value->args[0];
+    /* `k = c ? wide : k` leaves k alone. */
+    if (value->op == OP_SELECT && type < value->type &&
+        (is_widened(value->args[1], type) || is_widened(value->args[2], type)))
+        return build_select(graph, value->args[0], build_convert(graph, type, value->args[1]),
+                            build_convert(graph, type, value->args[2]));
     if (value->op == OP_CONSTANT && is_real(value) && type_facts[type].is_real)
         return build_real(graph, type, value->real);
     if (value->op == OP_CONSTANT && !is_real(value) &&
@@ -87,8 +127,7 @@ Value *build_not(Graph *graph, Value *condition)
     }
 }
 
-/* The divisor is not 0, and the quotient does not overflow. */
-static uint64_t fold_integers(Op op, bool is_signed, int64_t a, int64_t b)
+uint64_t fold_integers(Op op, bool is_signed, int64_t a, int64_t b)
 {
     uint64_t x = a, y = b;
 
@@ -129,6 +168,27 @@ static Value *harmless_divisor(Graph *graph, Value *dividend, Value *divisor)
 
 /* These return NULL if no rule applies. A constant operand of a commuting operator is b. */
 
+/* a | b, if they hold the two sides of a branch. */
+static Value *join_sides(Graph *graph, Value *a, Value *b, int depth)
+{
+    if (a == build_not(graph, b))
+        return build_bool(graph, true);
+    for (int x = 0; a->op == OP_AND && b->op == OP_AND && x < 4; x++)
+        if (a->args[x / 2] == b->args[x % 2] &&
+            a->args[1 - x / 2] == build_not(graph, b->args[1 - x % 2]))
+            return a->args[x / 2];
+    for (int x = 0; depth > 0 && x < 4; x++) {
+        Value *either = x / 2 ? b : a, *other = x / 2 ? a : b;
+        Value *joined = either->op == OP_OR && other->op != OP_OR
+                            ? join_sides(graph, either->args[x % 2], other, depth - 1)
+                            : NULL;
+
+        if (joined)
+            return build_binary(graph, OP_OR, joined, either->args[1 - x % 2]);
+    }
+    return NULL;
+}
+
 static Value *simplify_condition(Graph *graph, Op op, Value *a, Value *b)
 {
     bool absorbing = op == OP_OR;
@@ -137,7 +197,9 @@ static Value *simplify_condition(Graph *graph, Op op, Value *a, Value *b)
         return b->integer == absorbing ? b : a;
     if (a == b)
         return a;
-    return a == build_not(graph, b) ? build_bool(graph, absorbing) : NULL;
+    if (a == build_not(graph, b))
+        return build_bool(graph, absorbing);
+    return op == OP_OR ? join_sides(graph, a, b, DEEPEST_PART) : NULL;
 }
 
 static Value *simplify_integer(Op op, Value *a, Value *b)
@@ -177,7 +239,7 @@ static Value *simplify_real(Graph *graph, Op op, Value *a, Value *b)
         is_sum_of_squares(a->scope ? a : b, MOST_SQUARES))
         return a->scope ? add_squares(graph, b, a) : add_squares(graph, a, b);
     /* A quotient that is computed once stays exact. */
-    if (op == OP_DIVIDE && is_square_root(b) && b->varying)
+    if (op == OP_DIVIDE && is_call_of(b, "sqrt") && b->varying && b->type != TYPE_F128)
         return build_binary(graph, OP_MULTIPLY, a,
                             node(graph, OP_RSQRT, b->type, b->args[0], NULL));
     return NULL;
@@ -185,7 +247,7 @@ static Value *simplify_real(Graph *graph, Op op, Value *a, Value *b)
 
 Value *build_binary(Graph *graph, Op op, Value *a, Value *b)
 {
-    Type type = op_facts[op].comparison ? TYPE_BOOL : a->type;
+    Type type = op_facts[op].compares ? TYPE_BOOL : a->type;
     Value *simpler;
 
     g_assert(a->type == b->type);
@@ -206,6 +268,35 @@ Value *build_binary(Graph *graph, Op op, Value *a, Value *b)
     return simpler ? simpler : node(graph, op, type, a, b);
 }
 
+/* The x for which `either` is `part | x`, or NULL. */
+static Value *other_part(Graph *graph, Value *either, const Value *part, int depth)
+{
+    for (int side = 0; side < 2 && either->op == OP_OR && depth > 0; side++) {
+        Value *rest = either->args[side] == part
+                          ? build_bool(graph, false)
+                          : other_part(graph, either->args[side], part, depth - 1);
+
+        if (rest)
+            return build_binary(graph, OP_OR, rest, either->args[!side]);
+    }
+    return NULL;
+}
+
+static Value *select_condition(Graph *graph, Value *condition, Value *a, Value *b)
+{
+    Value *otherwise = build_not(graph, condition);
+    Value *more = is_true(a) ? a : other_part(graph, a, b, DEEPEST_PART);
+
+    /* A flag that one side raises stays an OR, which later passes recognise. */
+    if (more)
+        return build_binary(graph, OP_OR, b, build_binary(graph, OP_AND, condition, more));
+    more = is_true(b) ? b : other_part(graph, b, a, DEEPEST_PART);
+    if (more)
+        return build_binary(graph, OP_OR, a, build_binary(graph, OP_AND, otherwise, more));
+    return build_binary(graph, OP_OR, build_binary(graph, OP_AND, condition, a),
+                        build_binary(graph, OP_AND, otherwise, b));
+}
+
 Value *build_select(Graph *graph, Value *condition, Value *a, Value *b)
 {
     g_assert(condition->type == TYPE_BOOL && a->type == b->type);
@@ -215,24 +306,23 @@ Value *build_select(Graph *graph, Value *condition, Value *a, Value *b)
         return b;
     if (condition->op == OP_NOT)
         return build_select(graph, condition->args[0], b, a);
-    if (a->type != TYPE_BOOL)
-        return graph_value(graph,
-                           (Value){.op = OP_SELECT, .type = a->type, .args = {condition, a, b}});
-    if (is_true(a))
-        return build_binary(graph, OP_OR, condition, b);
-    if (is_true(b))
-        return build_binary(graph, OP_OR, build_not(graph, condition), a);
-    return build_binary(graph, OP_OR, build_binary(graph, OP_AND, condition, a),
-                        build_binary(graph, OP_AND, build_not(graph, condition), b));
+    if (b->op == OP_SELECT && b->args[0] == condition)
+        return build_select(graph, condition, a, b->args[2]);
+    if (a->type == TYPE_BOOL)
+        return select_condition(graph, condition, a, b);
+    return graph_value(graph, (Value){.op = OP_SELECT, .type = a->type, .args = {condition, a, b}});
 }
 
 Value *build_call(Graph *graph, const MathFunction *function, Value *const *args)
 {
-    Value call = {.op = OP_CALL, .type = args[0]->type, .function = function};
+    size_t count = strlen(function->parameters);
+    Value call = {.op = OP_CALL,
+                  .type = args[strcspn(function->parameters, "r")]->type,
+                  .function = function};
 
     if (strcmp(function->name, "pow") == 0 && is_real_constant(args[1], 2))
         return build_binary(graph, OP_MULTIPLY, args[0], args[0]);
-    memcpy(call.args, args, function->arity * sizeof(Value *));
+    memcpy(call.args, args, count * sizeof(Value *));
     return graph_value(graph, call);
 }
 
@@ -245,4 +335,20 @@ Value *build_phi(Graph *graph, Loop *loop, Value *first)
 Value *build_exit(Graph *graph, Value *phi)
 {
     return node(graph, OP_EXIT, phi->type, phi, NULL);
+}
+
+Value *build_loop_value(Graph *graph, Op op, Type type, Loop *loop, Value *a, Value *b)
+{
+    return graph_value(graph, (Value){.op = op, .type = type, .args = {a, b}, .loop = loop});
+}
+
+Value *build_any_trip(Graph *graph, Value *condition, Loop *loop, const Loop *outer)
+{
+    for (; loop != outer; loop = loop->parent) {
+        Value *phi = build_phi(graph, loop, build_bool(graph, false));
+
+        phi->args[1] = build_binary(graph, OP_OR, phi, condition);
+        condition = build_exit(graph, phi);
+    }
+    return condition;
 }

@@ -19,5 +19,12 @@ Value *build_call(Graph *graph, const MathFunction *function, Value *const *args
 
 Value *build_phi(Graph *graph, Loop *loop, Value *first);
 Value *build_exit(Graph *graph, Value *phi);
+/* A counter, or the like; it may have fewer than two arguments. */
+Value *build_loop_value(Graph *graph, Op op, Type type, Loop *loop, Value *a, Value *b);
+/* Whether the condition holds in any trip of `loop`, as a value of the `outer` loop around it. */
+Value *build_any_trip(Graph *graph, Value *condition, Loop *loop, const Loop *outer);
+
+/* The divisor must not be 0, and the quotient must not overflow. */
+uint64_t fold_integers(Op op, bool is_signed, int64_t a, int64_t b);
 
 #endif

@@ -3,45 +3,57 @@
 #include <string.h>
 
 const TypeFacts type_facts[] = {
-    [TYPE_BOOL] = {"bool", 1, false, false}, [TYPE_I32] = {"i32", 4, false, true},
-    [TYPE_U32] = {"u32", 4, false, false},   [TYPE_I64] = {"i64", 8, false, true},
-    [TYPE_U64] = {"u64", 8, false, false},   [TYPE_F32] = {"f32", 4, true, true},
-    [TYPE_F64] = {"f64", 8, true, true},
+    [TYPE_BOOL] = {"bool", "vmask", 1, false, false},
+    [TYPE_I32] = {"i32", "vi32", 4, false, true},
+    [TYPE_U32] = {"u32", "vu32", 4, false, false},
+    [TYPE_I64] = {"i64", "vi64", 8, false, true},
+    [TYPE_U64] = {"u64", "vu64", 8, false, false},
+    [TYPE_F32] = {"f32", "vf32", 4, true, true},
+    [TYPE_F64] = {"f64", "vf64", 8, true, true},
+    [TYPE_F128] = {"f128", "vf128", 16, true, true},
+    [TYPE_ORDER] = {NULL, NULL, 0, false, false},
 };
 
 const OpFacts op_facts[OP_COUNT] = {
-    [OP_ADD] = {"+", NULL, true},          [OP_SUBTRACT] = {"-", NULL, false},
-    [OP_MULTIPLY] = {"*", NULL, true},     [OP_DIVIDE] = {"/", NULL, false},
-    [OP_REMAINDER] = {"%", NULL, false},   [OP_AND] = {"&", NULL, true},
-    [OP_OR] = {"|", NULL, true},           [OP_XOR] = {"^", NULL, true},
-    [OP_SHIFT_LEFT] = {"<<", NULL, false}, [OP_SHIFT_RIGHT] = {">>", NULL, false},
-    [OP_LESS] = {"<", "lt", false},        [OP_LESS_EQUAL] = {"<=", "le", false},
-    [OP_EQUAL] = {"==", "eq", true},       [OP_NOT_EQUAL] = {"!=", "ne", true},
+    [OP_ADD] = {"+", "add", false, true},
+    [OP_SUBTRACT] = {"-", "subtract", false, false},
+    [OP_MULTIPLY] = {"*", "multiply", false, true},
+    [OP_DIVIDE] = {"/", "divide", false, false},
+    [OP_REMAINDER] = {"%", NULL, false, false},
+    [OP_AND] = {"&", NULL, false, true},
+    [OP_OR] = {"|", NULL, false, true},
+    [OP_XOR] = {"^", NULL, false, true},
+    [OP_SHIFT_LEFT] = {"<<", NULL, false, false},
+    [OP_SHIFT_RIGHT] = {">>", NULL, false, false},
+    [OP_LESS] = {"<", "lt", true, false},
+    [OP_LESS_EQUAL] = {"<=", "le", true, false},
+    [OP_EQUAL] = {"==", "eq", true, true},
+    [OP_NOT_EQUAL] = {"!=", "ne", true, true},
 };
 
+enum { WIDE = MATH_QUADRUPLE, BOTH = MATH_ON_LANES | MATH_QUADRUPLE, POSIX = MATH_NOT_OPENCL };
+
 static const MathFunction math_functions[] = {
-    {"sqrt", 1, true},       {"fabs", 1, true},   {"exp", 1, true},        {"fmin", 2, true},
-    {"fmax", 2, true},       {"acos", 1, false},  {"acosh", 1, false},     {"asin", 1, false},
-    {"asinh", 1, false},     {"atan", 1, false},  {"atan2", 2, false},     {"atanh", 1, false},
-    {"cbrt", 1, false},      {"ceil", 1, false},  {"copysign", 2, false},  {"cos", 1, false},
-    {"cosh", 1, false},      {"erf", 1, false},   {"erfc", 1, false},      {"exp2", 1, false},
-    {"expm1", 1, false},     {"fdim", 2, false},  {"floor", 1, false},     {"fma", 3, false},
-    {"fmod", 2, false},      {"hypot", 2, false}, {"log", 1, false},       {"log10", 1, false},
-    {"log1p", 1, false},     {"log2", 1, false},  {"nearbyint", 1, false}, {"pow", 2, false},
-    {"remainder", 2, false}, {"rint", 1, false},  {"round", 1, false},     {"sin", 1, false},
-    {"sinh", 1, false},      {"tan", 1, false},   {"tanh", 1, false},      {"tgamma", 1, false},
-    {"trunc", 1, false},
+    {"sqrt", "r", BOTH},   {"fabs", "r", BOTH},    {"fmin", "rr", BOTH},     {"fmax", "rr", BOTH},
+    {"exp", "r", BOTH},    {"acos", "r", WIDE},    {"acosh", "r", WIDE},     {"asin", "r", WIDE},
+    {"asinh", "r", WIDE},  {"atan", "r", WIDE},    {"atan2", "rr", WIDE},    {"atanh", "r", WIDE},
+    {"cbrt", "r", WIDE},   {"ceil", "r", WIDE},    {"copysign", "rr", WIDE}, {"cos", "r", WIDE},
+    {"cosh", "r", WIDE},   {"exp2", "r", WIDE},    {"expm1", "r", WIDE},     {"fdim", "rr", WIDE},
+    {"floor", "r", WIDE},  {"fma", "rrr", WIDE},   {"fmod", "rr", WIDE},     {"hypot", "rr", WIDE},
+    {"ldexp", "ri", WIDE}, {"log", "r", WIDE},     {"log10", "r", WIDE},     {"log1p", "r", WIDE},
+    {"log2", "r", WIDE},   {"pow", "rr", WIDE},    {"rint", "r", WIDE},      {"round", "r", WIDE},
+    {"sin", "r", WIDE},    {"sinh", "r", WIDE},    {"tan", "r", WIDE},       {"tanh", "r", WIDE},
+    {"trunc", "r", WIDE},  {"erf", "r", 0},        {"erfc", "r", 0},         {"lgamma", "r", 0},
+    {"logb", "r", 0},      {"nextafter", "rr", 0}, {"remainder", "rr", 0},   {"tgamma", "r", 0},
+    {"j0", "r", POSIX},    {"j1", "r", POSIX},     {"jn", "ir", POSIX},      {"y0", "r", POSIX},
+    {"y1", "r", POSIX},    {"yn", "ir", POSIX},
 };
 
 const MathFunction *math_function_named(const char *name)
 {
-    for (size_t f = 0; f < G_N_ELEMENTS(math_functions); f++) {
-        const char *known = math_functions[f].name;
-
-        if (g_str_has_prefix(name, known) &&
-            (!name[strlen(known)] || strcmp(name + strlen(known), "f") == 0))
+    for (size_t f = 0; f < G_N_ELEMENTS(math_functions); f++)
+        if (g_str_equal(name, math_functions[f].name))
             return &math_functions[f];
-    }
     return NULL;
 }
 
@@ -81,7 +93,7 @@ void graph_init(Graph *graph)
 {
     *graph =
         (Graph){g_hash_table_new(hash_value, same_value), g_hash_table_new(hash_place, same_place),
-                g_ptr_array_new_with_free_func(g_free), 0};
+                g_ptr_array_new_with_free_func(g_free), 0, NULL};
 }
 
 void graph_clear(Graph *graph)
@@ -112,27 +124,71 @@ Loop *loop_at_depth(Loop *loop, int depth)
     return loop;
 }
 
-static void classify(Value *value)
+bool place_is_regular(const Place *place)
 {
-    if (value->op == OP_COUNTER || value->op == OP_PHI) {
-        value->scope = value->loop;
-        value->varying = value->op == OP_PHI || value->loop->depth == 0;
-        return;
-    }
-    if (value->op == OP_EXIT) {
-        value->scope = value->args[0]->loop->parent;
-        value->varying = true;
-        return;
-    }
+    for (const Loop *loop = place->scope; loop; loop = loop->parent)
+        if (place->stride[loop->depth] && (!loop->trips || loop->trips->scope))
+            return false;
+    return !place->index;
+}
+
+bool place_varies(const Place *place)
+{
+    return place->stride[0] || (place->index && place->index->varying);
+}
+
+static void find_scope(Value *value)
+{
     for (int a = 0; a < MAX_ARGUMENTS && value->args[a]; a++) {
-        if (scope_depth(value->args[a]->scope) > scope_depth(value->scope))
-            value->scope = value->args[a]->scope;
+        value->scope = deeper_scope(value->scope, value->args[a]->scope);
         value->varying |= value->args[a]->varying;
     }
-    if (value->op == OP_LOAD) {
-        if (scope_depth(value->place->scope) > scope_depth(value->scope))
-            value->scope = value->place->scope;
-        value->varying = value->place->stride[0] != NULL;
+    switch (value->op) {
+    case OP_COUNTER:
+    case OP_WITHIN:
+    case OP_PHI:
+    case OP_BEGIN:
+        value->scope = value->loop;
+        value->varying |= value->op == OP_PHI || value->loop->depth == 0;
+        break;
+    case OP_EXIT: value->scope = value->args[0]->loop->parent; break;
+    case OP_LOAD:
+        value->scope = deeper_scope(value->scope, value->place->scope);
+        value->varying = place_varies(value->place);
+        break;
+    default: break;
+    }
+}
+
+static void inherit_pointer(Value *value, const Value *from, bool same_source)
+{
+    value->lineage = from->lineage;
+    value->source = same_source ? from->source : value;
+}
+
+static void find_lineage(Value *value)
+{
+    const Value *a = value->args[0], *b = value->args[1], *c = value->args[2];
+
+    if (value->op == OP_ADDRESS || value->op == OP_LOCAL) {
+        value->source = value;
+        value->lineage = extend_lineage(extend_lineage(0, value->op), value->integer);
+    } else if ((value->op == OP_LOAD || value->op == OP_READ) && value->place->storage.is_pointer) {
+        const Place *place = value->place;
+
+        value->source = value;
+        value->lineage = extend_lineage(place->lineage, 0);
+        if (!place->scope)
+            value->lineage =
+                extend_lineage(extend_lineage(value->lineage, place->offset), place->base->id);
+    } else if (value->op == OP_ADD && !a->source != !b->source) {
+        inherit_pointer(value, a->source ? a : b, true);
+    } else if ((value->op == OP_SUBTRACT || value->op == OP_COUNTER) && a->source && !b->source) {
+        inherit_pointer(value, a, true);
+    } else if ((value->op == OP_PHI || value->op == OP_EXIT) && a->source) {
+        inherit_pointer(value, a, false);
+    } else if (value->op == OP_SELECT && (b->source || c->source)) {
+        inherit_pointer(value, b->source ? b : c, b->source == c->source);
     }
 }
 
@@ -145,7 +201,9 @@ Value *graph_value(Graph *graph, Value value)
     node = graph_allocate(graph, sizeof *node);
     *node = value;
     node->id = graph->value_count++;
-    classify(node);
+    node->statement = graph->statement;
+    find_scope(node);
+    find_lineage(node);
     if (node->op != OP_PHI)
         g_hash_table_add(graph->values, node);
     return node;

@@ -1,21 +1,35 @@
-/* The typed SSA form of one marked loop: a graph of pure values.
+/* The typed SSA form of one marked loop: a graph of values.
  *
  * Branches have become selects and variables have become values. An inner loop is its phis and the
  * exits that read them afterwards. Equal values are one node, and each belongs to the innermost
- * loop that it depends on, so common subexpressions and loop invariants need no pass. Loads are
- * pure because no iteration may write what another reads, and an iteration's stores come last. */
+ * loop that it depends on, so common subexpressions and loop invariants need no pass.
+ *
+ * Most loads are pure, because no iteration may write what another reads, and stores come last in
+ * the trip of their loop. Where one iteration can reach an element in several ways, the accesses
+ * are chained instead, by values of TYPE_ORDER. */
 #ifndef GOOSE_IR_H
 #define GOOSE_IR_H
 
 #include <glib.h>
 #include <skein/loop.h>
 
-typedef enum { TYPE_BOOL, TYPE_I32, TYPE_U32, TYPE_I64, TYPE_U64, TYPE_F32, TYPE_F64 } Type;
+/* The numbers are in the order of C's usual arithmetic conversions. */
+typedef enum {
+    TYPE_BOOL,
+    TYPE_I32,
+    TYPE_U32,
+    TYPE_I64,
+    TYPE_U64,
+    TYPE_F32,
+    TYPE_F64,
+    TYPE_F128,
+    TYPE_ORDER
+} Type;
 
 #define TYPE_POINTER TYPE_I64
 
 typedef struct {
-    const char *name; /* in generated code */
+    const char *name, *vector_name; /* in generated code */
     int size;
     bool is_real, is_signed;
 } TypeFacts;
@@ -26,11 +40,17 @@ typedef enum {
     OP_CONSTANT,
     OP_ADDRESS, /* of captured variable number `integer` */
     OP_LOCAL,   /* the address of a variable declared in the loop; none survives lowering */
-    OP_COUNTER, /* of `loop` */
-    OP_CARRIED, /* what earlier iterations left in `place` */
+    OP_COUNTER, /* (start, step) of `loop` */
+    OP_WITHIN,  /* (trips): whether `loop` has made fewer than that */
+    OP_CARRIED, /* what other iterations left in `place` */
+    OP_LEADER,  /* the best key so far of the extremum in `place` */
     OP_PHI,     /* (first value, next value) in `loop` */
     OP_EXIT,    /* (phi) after its loop */
     OP_LOAD,    /* (mask) from `place` */
+    OP_BEGIN,   /* the order at the start of an iteration of `loop` */
+    OP_READ,    /* (mask, order) from `place` */
+    OP_AFTER,   /* (read): the order after it */
+    OP_WRITE,   /* (mask, order, value) to `place`; it is the order after it */
     OP_CONVERT,
     OP_SELECT, /* (condition, if true, if false) */
     OP_CALL,   /* of `function` */
@@ -55,55 +75,85 @@ typedef enum {
 } Op;
 
 typedef struct {
-    const char *symbol;     /* in C, for binary operators */
-    const char *comparison; /* the lane function, for comparisons */
-    bool commutes;
+    const char *symbol; /* in C, for binary operators */
+    const char *name;   /* of the function, for types that lack the operator */
+    bool compares, commutes;
 } OpFacts;
 
 extern const OpFacts op_facts[OP_COUNT];
 
+typedef enum {
+    MATH_ON_LANES = 1,  /* otherwise libm is called for each lane */
+    MATH_QUADRUPLE = 2, /* otherwise it is computed in double */
+    MATH_NOT_OPENCL = 4
+} MathTrait;
+
 typedef struct {
-    const char *name; /* of the double version */
-    int arity;
-    bool on_lanes; /* otherwise libm is called for each lane */
+    const char *name;       /* of the double version */
+    const char *parameters; /* r for a real, i for an int */
+    int traits;
 } MathFunction;
 
-/* By the name of its double or float version, or NULL. */
+/* By the name of its double version, or NULL. */
 const MathFunction *math_function_named(const char *name);
 
 typedef struct {
     const char *file;
     unsigned line;
+    const char *text; /* the same spot in the preprocessed file */
 } Location;
 
 typedef struct Value Value;
+typedef struct Place Place;
 
-/* Counts n from 0 to trips - 1; the user's counter is start + step * n. */
+/* What a trip of a loop leaves in a place, where `mask` holds. */
+typedef struct {
+    Place *place;
+    Value *value, *mask;
+} Store;
+
 typedef struct Loop {
     struct Loop *parent;
-    int depth; /* 0 for the parallel loop */
-    Value *start, *trips;
-    int64_t step;
-    Value *mask; /* the lanes that reach it */
+    int depth;         /* 0 for the parallel loop */
+    Value *mask;       /* the lanes that reach it */
+    Value *trips;      /* at most; NULL if they cannot be counted beforehand */
+    Value *running;    /* the lanes that make this trip; NULL if all make the same ones */
+    bool breaks;       /* a lane may make fewer than `trips` */
+    bool is_innermost; /* among the live ones; set by kernel_inner_lanes */
+    Store *stores;
+    int store_count;
+    const char *counter; /* its name, or NULL */
 } Loop;
 
 /* A number as it lies in memory. Integers of 1 and 2 bytes have a 32-bit type. */
 typedef struct {
     Type type;
-    int size;
+    short size, is_pointer;
 } Storage;
 
-/* The memory at base + offset + sum of stride[d] * (n of the loop at depth d). Base and strides are
- * known before the parallel loop starts, and a stride of zero is NULL. */
-typedef struct {
-    Value *base, *stride[SKEIN_MAX_NESTING];
+typedef enum {
+    ACCESS_CACHED, /* loaded when first needed, and stored at the end of a trip */
+    ACCESS_SHARED, /* written by every iteration: a temporary, a sum or the like */
+    ACCESS_SUMMED, /* only added to, so each trip adds its share to the memory */
+    ACCESS_ORDERED /* read and written where the program does */
+} AccessMode;
+
+/* The memory at base + index + offset + sum of stride[d] * (trips made by the loop at depth d).
+ * Only the index is unknown before the parallel loop starts. What is zero is NULL, except base. */
+struct Place {
+    Value *base, *index, *stride[SKEIN_MAX_NESTING];
     int64_t offset;
-    Loop *scope; /* the innermost loop with a stride */
+    Loop *scope; /* the innermost loop that the address depends on */
     Storage storage;
     /* The fields above identify a place; those below describe its first use. */
     const char *text;
     Location location;
-} Place;
+    const Value *source; /* of the pointer, as in Value */
+    guint64 lineage;
+    guint64 period, base_period; /* divide all terms that move, and all but the pointer */
+    AccessMode mode;
+    bool named_result; /* its variable is in a `result` clause */
+};
 
 enum { MAX_ARGUMENTS = 3 };
 
@@ -121,7 +171,12 @@ struct Value {
     /* The fields above identify a value. */
     guint id;
     Loop *scope;  /* NULL if it is known before the parallel loop starts */
-    bool varying; /* whether it differs from lane to lane */
+    bool varying; /* whether it may differ between iterations of the parallel loop */
+    /* For a pointer: the value that it is an offset from, and a hash of the variable and members
+     * that led to it. Pointers of different lineage are expected, not known, to stay apart. */
+    const Value *source;
+    guint64 lineage;
+    const Location *statement; /* that first computed it */
 };
 
 /* Owns the nodes, and any other memory that lives as long as they do. */
@@ -129,6 +184,7 @@ typedef struct {
     GHashTable *values, *places;
     GPtrArray *memory;
     guint value_count;
+    const Location *statement; /* for new values */
 } Graph;
 
 void graph_init(Graph *graph);
@@ -142,24 +198,47 @@ const char *graph_keep(Graph *graph, char *text);
 Value *graph_value(Graph *graph, Value value);
 Place *graph_place(Graph *graph, Place place);
 
+static inline guint64 extend_lineage(guint64 lineage, guint64 step)
+{
+    return (lineage ^ step) * 0x9E3779B97F4A7C15U + 1;
+}
+
 /* -1 outside all loops. */
 static inline int scope_depth(const Loop *scope)
 {
     return scope ? scope->depth : -1;
 }
 
+static inline Loop *deeper_scope(Loop *a, Loop *b)
+{
+    return scope_depth(a) < scope_depth(b) ? b : a;
+}
+
 /* The loop at `depth` around or equal to `loop`. */
 Loop *loop_at_depth(Loop *loop, int depth);
 
-static inline bool is_integer_constant(const Value *value, int64_t integer)
+/* Whether its addresses are all known before the parallel loop starts. */
+bool place_is_regular(const Place *place);
+bool place_varies(const Place *place);
+
+static inline bool touches_memory(const Value *value)
 {
-    return value->op == OP_CONSTANT && !type_facts[value->type].is_real &&
-           value->integer == integer;
+    return value->op == OP_LOAD || value->op == OP_READ || value->op == OP_WRITE;
 }
 
-static inline bool is_square_root(const Value *value)
+static inline bool is_real(const Value *value)
 {
-    return value->op == OP_CALL && value->function == math_function_named("sqrt");
+    return type_facts[value->type].is_real;
+}
+
+static inline bool is_integer_constant(const Value *value, int64_t integer)
+{
+    return value->op == OP_CONSTANT && !is_real(value) && value->integer == integer;
+}
+
+static inline bool is_call_of(const Value *value, const char *name)
+{
+    return value->op == OP_CALL && g_str_equal(value->function->name, name);
 }
 
 #define is_true(value) is_integer_constant(value, 1)

@@ -2,18 +2,62 @@
 #ifndef GOOSE_PASSES_H
 #define GOOSE_PASSES_H
 
-#include "goose/ir/kernel.h"
+#include "goose/passes/chain.h"
 
-/* Makes each shared place that outlives the loop a sum or a last value. Any other flow of a value
- * from one iteration to the next is refused. */
+/* plans.c: chooses how the places that may meet are accessed. True if the loop must be lowered
+ * again. */
+bool kernel_revise_plans(Kernel *kernel);
+
+/* results.c */
+/* Lists as results the shared places that outlive the loop, or whose carried value is needed. */
+void kernel_list_results(Kernel *kernel);
+/* Gives each its rule. Any other flow of a value from one iteration to the next is refused. */
 bool kernel_find_results(Kernel *kernel, GError **error);
 
-/* Refuses a loop whose accesses to one array plainly meet. Whether different pointers lead to the
- * same memory is checked when the loop runs. */
+/* extrema.c: if the chain's variable is a minimum or maximum, gives it that rule, and also the
+ * results that change just when it does. False if it is none, or steers any other result. */
+bool kernel_find_extremum(Kernel *kernel, Shared *key, const Chain *chain);
+
+/* dependences.c: refuses a loop in which two iterations plainly meet. Whether others do is checked
+ * when the loop runs. */
 bool kernel_check_dependences(const Kernel *kernel, GError **error);
 
-/* The phis of the kernel's inner loop, if it has one alone at the top and they are all independent
- * sums, so that its trips can be shared out. Otherwise empty. */
-GPtrArray *kernel_sliceable_sums(const Kernel *kernel);
+/* inspection.c */
+/* An inspector's report of an irregular access, in each trip of `scope` where `mask` holds. */
+typedef struct {
+    Place *place;
+    Value *mask;
+    Loop *scope;
+    bool is_run; /* it covers all trips of the place's own loop, which lies just inside */
+} Touch;
+
+typedef struct {
+    GArray *touches;      /* a load's comes before those that depend on it */
+    GPtrArray *live;      /* the values that they need */
+    GHashTable *steering; /* the places whose values lead to other loads */
+} Inspection;
+
+/* Must be cleared even if it refuses the loop. */
+bool inspection_init(Inspection *inspection, Kernel *kernel, GError **error);
+void inspection_clear(Inspection *inspection);
+
+/* trips.c */
+/* A phi, and how its value can be put together from separate trips. */
+typedef struct {
+    const Value *phi;
+    int rule;
+    Value *identity;
+    Value *assigned; /* for SKEIN_LAST: whether this trip gives it a value */
+} Carry;
+
+/* One Carry for each phi of the loop among `live`, or NULL if its trips must run in order. */
+GArray *loop_carries(Kernel *kernel, const GPtrArray *live, const Loop *loop);
+/* The carries of the kernel's inner loop, if it has one alone at the top that only sums, so that
+ * its trips can be shared out. Otherwise empty. */
+GArray *kernel_sliceable_sums(Kernel *kernel);
+
+/* lanes.c: the carries of the innermost loops, if their trips make better lanes than the
+ * iterations of the parallel loop do. Otherwise NULL. */
+GArray *kernel_inner_lanes(Kernel *kernel);
 
 #endif

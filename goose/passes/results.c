@@ -1,102 +1,82 @@
 #include "goose/passes/passes.h"
 
 #include "goose/ir/build.h"
-#include "goose/passes/chain.h"
 
-/* Whether anything but the variable's own next value depends on the chain. */
-static bool escapes(const Chain *chain, const Kernel *kernel)
+void kernel_list_results(Kernel *kernel)
 {
-    for (guint s = 0; s < kernel->stores->len; s++) {
-        const Store *store = &g_array_index(kernel->stores, Store, s);
+    g_array_set_size(kernel->results, 0);
+    EACH (const Shared, variable, kernel->shared) {
+        const Capture *capture = kernel_capture_of(kernel, variable->place);
 
-        if (chain_has(chain, store->value) || chain_has(chain, store->mask))
-            return true;
+        if (!capture || capture->used_outside)
+            g_array_append_val(kernel->results, *variable);
     }
-    for (guint r = 0; r < kernel->results->len; r++) {
-        const Shared *result = &g_array_index(kernel->results, Shared, r);
+    for (guint known = G_MAXUINT; known != kernel->results->len;) {
+        g_autoptr(GPtrArray) live = kernel_live_values(kernel);
 
+        known = kernel->results->len;
+        EACH (const Shared, variable, kernel->shared)
+            if (!kernel_result_of(kernel, variable->carried) &&
+                g_ptr_array_find(live, variable->carried, NULL))
+                g_array_append_val(kernel->results, *variable);
+    }
+}
+
+static bool steers_other_result(const Kernel *kernel, const Chain *chain)
+{
+    EACH (const Shared, result, kernel->results)
         if (result->carried != chain->start && chain_has(chain, result->value))
             return true;
-    }
     return false;
 }
 
-/* The condition under which `value` is not the carried one. */
-static Value *build_assigned(Graph *graph, Value **by_id, const Chain *chain, Value *value)
+static bool refuse_carried(const Shared *result, bool escapes, GError **error)
 {
-    if (!chain_has(chain, value))
-        return build_bool(graph, true);
-    Value **known = &by_id[value->id];
+    const char *name = result->place->text;
 
-    if (*known)
-        return *known;
-    if (value->op == OP_PHI) {
-        *known = build_phi(graph, value->loop, build_assigned(graph, by_id, chain, value->args[0]));
-        (*known)->args[1] = build_assigned(graph, by_id, chain, value->args[1]);
-    } else if (value->op == OP_EXIT) {
-        *known = build_exit(graph, build_assigned(graph, by_id, chain, value->args[0]));
-    } else if (value->op == OP_SELECT) {
-        *known =
-            build_select(graph, value->args[0], build_assigned(graph, by_id, chain, value->args[1]),
-                         build_assigned(graph, by_id, chain, value->args[2]));
-    } else {
-        *known = build_bool(graph, false);
-    }
-    return *known;
-}
-
-/* `result` is the variable's entry among the results, if it has one. */
-static bool classify(Kernel *kernel, const GPtrArray *live, const Shared *variable, Shared *result,
-                     GError **error)
-{
-    g_autofree Value **assigned = g_new0(Value *, kernel->graph.value_count);
-    g_auto(Chain) chain = {0};
-    const char *name = variable->place->text;
-
-    chain_init(&chain, kernel, live, variable->carried);
-    if (escapes(&chain, kernel))
-        return refuse_at(error, variable->place->location,
+    if (escapes)
+        return refuse_at(error, result->place->location,
                          "an iteration may read the value of '%s' that an earlier one left, so "
                          "they cannot run in parallel; assign it on every path before it is read",
                          name);
-    if (!result)
-        return true;
-    if (chain_only_passes_on(&chain)) {
-        result->combine = SKEIN_LAST;
-        result->assigned = build_assigned(&kernel->graph, assigned, &chain, result->value);
-    } else if (chain_has(&chain, result->value) && chain_is_sum(&chain)) {
-        result->combine = SKEIN_SUM;
-    } else {
-        return refuse_at(error, variable->place->location,
-                         "'%s' is carried from one iteration to the next, and only sums "
-                         "('%s += ...') can be combined across iterations",
-                         name, name);
+    return refuse_at(error, result->place->location,
+                     "'%s' is carried from one iteration to the next, and only a sum, a product, "
+                     "'&', '|', '^', a minimum or a maximum can be combined across iterations",
+                     name);
+}
+
+static bool classify(Kernel *kernel, const GPtrArray *live, const GArray *uses, Shared *result,
+                     GError **error)
+{
+    Graph *graph = &kernel->graph;
+    g_auto(Chain) chain = {0};
+
+    chain_init(&chain, kernel, live, result->carried);
+
+    int rule = chain_rule(&chain, result->value);
+    bool steers = steers_other_result(kernel, &chain);
+
+    if (chain_escape(&chain, uses, NULL) || (steers && rule != NO_RULE))
+        return refuse_carried(result, true, error);
+    if (rule == NO_RULE)
+        return kernel_find_extremum(kernel, result, &chain) ||
+               refuse_carried(result, steers, error);
+    if (!result->key) {
+        result->rule = rule;
+        result->identity = fold_identity(graph, rule, result->value->type);
+        result->assigned = rule == SKEIN_LAST ? chain_assigned(&chain, graph, result->value)
+                                              : build_bool(graph, true);
     }
     return true;
 }
 
-static bool outlives_loop(const Kernel *kernel, const Shared *variable)
-{
-    const Capture *capture = kernel_capture_of(kernel, variable->place);
-
-    return !capture || capture->used_outside;
-}
-
 bool kernel_find_results(Kernel *kernel, GError **error)
 {
-    for (guint s = 0; s < kernel->shared->len; s++)
-        if (outlives_loop(kernel, &g_array_index(kernel->shared, Shared, s)))
-            g_array_append_val(kernel->results, g_array_index(kernel->shared, Shared, s));
-
     g_autoptr(GPtrArray) live = kernel_live_values(kernel);
+    g_autoptr(GArray) uses = kernel_uses(kernel);
 
-    for (guint s = 0, r = 0; s < kernel->shared->len; s++) {
-        const Shared *variable = &g_array_index(kernel->shared, Shared, s);
-        Shared *result =
-            outlives_loop(kernel, variable) ? &g_array_index(kernel->results, Shared, r++) : NULL;
-
-        if (!classify(kernel, live, variable, result, error))
+    EACH (Shared, result, kernel->results)
+        if (!classify(kernel, live, uses, result, error))
             return false;
-    }
     return true;
 }

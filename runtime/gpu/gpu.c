@@ -176,9 +176,10 @@ void skein_gpu_build(SkeinGpu *gpu, SkeinKernel **kernels, const char *const *na
     if (skein_gpu_failure(gpu))
         return;
     /* The comment makes the text its own key in the cache. */
-    if (asprintf(&text, "// Skein " SKEIN_VERSION ", %s, %s\n#define SKEIN_FUSES %d\n%s%s%s",
+    if (asprintf(&text, "// Skein " SKEIN_VERSION ", %s, %s\n#define SKEIN_FUSES %d\n%s%s%s%s",
                  strchr(gpu->info.label, '('), gpu->info.driver, source.fuses, skein_dialect_text,
-                 source.parts[0], source.parts[1] ? source.parts[1] : "") < 0) {
+                 source.parts[0], source.parts[1] ? source.parts[1] : "",
+                 source.parts[2] ? source.parts[2] : "") < 0) {
         skein_gpu_fail(gpu, "the host is out of memory");
         return;
     }

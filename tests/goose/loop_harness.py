@@ -1,10 +1,13 @@
 """Wraps marked loops in a program that prints everything they could have changed."""
 
 import math
+import re
 
-from commands import BIN, DEVICE, WIDTHS, run
+import pytest
+from commands import BIN, DEVICE, ON_GPU, WIDTHS, run
 
 PRELUDE = r"""
+#define _GNU_SOURCE
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -19,11 +22,39 @@ short shorts[ROOM];
 struct body bodies[ROOM];
 struct system whole, *sys = &whole;
 double *nothing;
+/* Quarters, on which arithmetic is exact; and numbers with ties, infinities and NaNs. */
+double quarters[ROOM], odd[ROOM], out[ROOM][ROOM];
+/* A permutation, indices that repeat, a sparse matrix, and neighbour lists that end in rubbish. */
+int order[ROOM], pick[ROOM], first[ROOM + 1], column[ROOM * 9], near[ROOM][9], degree[ROOM];
+int bins[20];
+/* Rows that lie far apart and between each other. */
+double *from[ROOM], *to[ROOM], static_rows[2 * ROOM][3];
+struct node { double value; struct node *next; } nodes[ROOM];
 static unsigned long long seed;
 static double uniform(void)
 {
     seed = seed * 6364136223846793005ULL + 1442695040888963407ULL;
     return (double)(seed >> 11) / 9007199254740992.0;
+}
+static void fill_indices(int n)
+{
+    static double (*heap_rows)[3];
+    heap_rows = heap_rows ? heap_rows : malloc(1 << 20);
+    for (int i = 0; i < ROOM; i++) {
+        double (*rows)[3] = i % 3 ? static_rows : heap_rows, u = uniform();
+        from[i] = rows[2 * i], to[i] = rows[2 * i + 1];
+        for (int k = 0; k < 3; k++)
+            from[i][k] = (int)(uniform() * 9), to[i][k] = k;
+        quarters[i] = (int)(uniform() * 33) / 4.0 - 4;
+        odd[i] = u < 0.03 ? NAN : u < 0.06 ? INFINITY : u < 0.09 ? -INFINITY : (int)(u * 9);
+        order[i] = i * 77 % ROOM, pick[i] = uniform() * 40, degree[i] = uniform() * 10;
+        first[i + 1] = first[i] + degree[i], bins[i % 20] = i;
+        nodes[i] = (struct node){quarters[i], i % 7 ? &nodes[i / 2] : NULL};
+        for (int k = 0; k < 9; k++)
+            column[9 * i + k] = uniform() * n, near[i][k] = k < degree[i] ? uniform() * n : 1 << 30;
+        for (int k = 0; k < ROOM; k++)
+            out[i][k] = (i + 2 * k) % 5;
+    }
 }
 static void fill(int n)
 {
@@ -40,21 +71,30 @@ static void fill(int n)
         for (int k = 0; k < ROOM; k++)
             matrix[i][k] = uniform();
     }
+    fill_indices(n);
 }
 static void show(void)
 {
     printf("%.17g %d %.17g\n", gs, gi, whole.total);
-    for (int i = 0; i < ROOM; i++)
-        printf("%.17g %.17g %.17g %.17g %.17g f%.9g %d %d %d %.17g\n", y[i], z[i], v[i][0], v[i][1],
-               v[i][2], fy[i], iy[i], bytes[i], shorts[i], bodies[i].force);
+    for (int i = 0; i < ROOM; i++) {
+        double row = to[i][0] + 3 * to[i][1] + 7 * to[i][2] + bodies[i].x[2] + bodies[i].tag;
+        for (int k = 0; k < ROOM; k++)
+            row += out[i][k] * (k % 13 + 1);
+        printf("%.17g %.17g %.17g %.17g %.17g f%.9g %d %d %d %.17g %.17g %d\n", y[i], z[i], v[i][0],
+               v[i][1], v[i][2], fy[i], iy[i], bytes[i], shorts[i], bodies[i].force, row,
+               bins[i % 20]);
+    }
 }
 """
 
 SIZES = (0, 1, 7, 64, 131)
+ALL = "FOR (i = 0; i < n; i++) "
+PAIRS = ALL + "for (j = 0; j < n; j++) "
+ARCHITECTURE = "--goose-arch=all" if ON_GPU else "--goose-arch=cpu"
 
 
 def program(cases):
-    """Each case is (definitions, body); FOR stands for the pragma, and n is the size."""
+    """Each case is (definitions, body); FOR or FOR<clauses> is the pragma, and n the size."""
     text = PRELUDE
     for number, (definitions, body) in enumerate(cases):
         text += f"""{definitions}
@@ -67,7 +107,7 @@ static void case{number}(int n)
 }}
 """
     calls = "".join(f"case{number}, " for number in range(len(cases)))
-    return text.replace("FOR ", "\n#pragma goose parallel for\nfor ") + (
+    return re.sub(r"FOR(?:<(.*?)>)? ", r"\n#pragma goose parallel for \1\nfor ", text) + (
         f"int main(int argc, char **argv) {{ void (*cases[])(int) = {{{calls}}};\n"
         "for (int w = 2; w < argc; w++) {\n"
         "fill(atoi(argv[w])); cases[atoi(argv[1])](atoi(argv[w])); show(); } }\n"
@@ -87,17 +127,33 @@ class Pair:
     def __init__(self, folder, cases):
         (folder / "cases.c").write_text(program(cases))
         self.reference, self.goose = folder / "reference", folder / "goose"
-        run("cc", "-w", folder / "cases.c", "-o", self.reference, "-lm")
-        run(BIN / "goosecc", "--goose-arch=all", "-w", folder / "cases.c", "-o", self.goose)
+        run("cc", "-w", "-fwrapv", folder / "cases.c", "-o", self.reference, "-lm")
+        run(BIN / "goosecc", ARCHITECTURE, "-w", folder / "cases.c", "-o", self.goose)
 
     def check(self, number, parallel=True):
         expected = run(self.reference, number, *SIZES).stdout.split()
         for width in WIDTHS[:3]:
             env = {"SKEIN_VECTOR": width, "OMP_NUM_THREADS": "3", "SKEIN_TRACE": "1"}
             result = run(self.goose, number, *SIZES, env=env)
-            assert not parallel or f": {DEVICE}" in result.stderr
-            assert ("sequential" not in result.stderr) == parallel, result.stderr
+            assert not parallel or f": {DEVICE}" in result.stderr, (number, result.stderr)
+            assert ("sequential" not in result.stderr) == parallel, (number, result.stderr)
             found = result.stdout.split()
             assert len(found) == len(expected)
             for position, (x, y) in enumerate(zip(found, expected, strict=True)):
-                assert x == y or same_number(x, y), (width, position)
+                assert x == y or same_number(x, y), (number, width, position, x, y)
+
+
+def suite(parallel, sequential=None):
+    """A test for each case, all of them built as one program."""
+    cases = {**parallel, **(sequential or {})}
+
+    @pytest.fixture(scope="module")
+    def pair(tmp_path_factory):
+        listed = [case if isinstance(case, tuple) else ("", case) for case in cases.values()]
+        return Pair(tmp_path_factory.mktemp("loops"), listed)
+
+    @pytest.mark.parametrize("name", cases)
+    def test(pair, name):
+        pair.check(list(cases).index(name), parallel=name in parallel)
+
+    return pair, test

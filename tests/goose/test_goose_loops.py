@@ -1,10 +1,6 @@
 """Each construct gives cc's answer, in the arrays and in the variables read after the loop."""
 
-import pytest
-from loop_harness import Pair
-
-ALL = "FOR (i = 0; i < n; i++) "
-PAIRS = ALL + "for (j = 0; j < n; j++) "
+from loop_harness import ALL, PAIRS, suite
 
 PARALLEL = {
     "inclusive bound": "FOR (i = 2; i <= n; ++i) y[i] = a[i - 2] + i;",
@@ -60,6 +56,7 @@ PARALLEL = {
     + "{ int w[2] = {1}; if (ia[i] > 0) w[1] = 5; iy[i] = w[1]; }",
     "a start that the last run left": "int from = 0; for (k = 0; k < 2; k++) "
     + "FOR (int p = from; p < n; p++) { y[p] += 1; from = p; }",
+    "an index that wraps where it is not used": "FOR (i = 0; i < n; i++) if (i > 0) y[i] = a[(unsigned)i - 1u];",
     "only constants": ALL + "{ y[i] = 2; fy[i] = n; iy[i] = 'a'; }",
     "dangling else": "if (n % 2) " + ALL + "y[i] = 1; else y[0] = -1;",
     "early returns": (
@@ -89,20 +86,7 @@ SEQUENTIAL = {
     "a result that is also an input": "double *p = y; " + PAIRS + "y[i] += 0.01 * p[j];",
     "a sum that is also an input": "double *p = &gs; " + ALL + "{ gs += a[i]; y[i] = *p; }",
     "a stride of zero": "k = 0; " + ALL + "y[i * k] += a[i];",
-    "an index that wraps": "FOR (i = 0; i < n; i++) if (i > 0) y[i] = a[(unsigned)i - 1u];",
+    "an index that wraps": "k = 1; " + ALL + "if (i > 0) y[i] = a[(unsigned)i - k];",
 }
 
-CASES = {
-    name: case if isinstance(case, tuple) else ("", case)
-    for name, case in {**PARALLEL, **SEQUENTIAL}.items()
-}
-
-
-@pytest.fixture(scope="module")
-def pair(tmp_path_factory):
-    return Pair(tmp_path_factory.mktemp("loops"), list(CASES.values()))
-
-
-@pytest.mark.parametrize("name", CASES)
-def test_answer_is_that_of_cc(pair, name):
-    pair.check(list(CASES).index(name), parallel=name in PARALLEL)
+pair, test_answer_is_that_of_cc = suite(PARALLEL, SEQUENTIAL)

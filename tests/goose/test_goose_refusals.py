@@ -1,5 +1,7 @@
 """A loop that cannot be compiled is refused with its file, line and reason."""
 
+import re
+
 import pytest
 from commands import BIN, run
 
@@ -13,6 +15,9 @@ void f(void) {{ int i, j; double t = 0;
 }}
 """
 ALL = "for (i = 0; i < n; i++) "
+WRITTEN = "may be the element that another iteration writes"
+EARLIER = "value of 't' that an earlier one left"
+ONLY = "only a sum, a product"
 
 
 def refusal(tmp_path, loop, pragma="parallel for"):
@@ -25,42 +30,72 @@ def refusal(tmp_path, loop, pragma="parallel for"):
 @pytest.mark.parametrize(
     "loop, reason",
     [
-        (ALL + "a[i] = a[i + 1];", "may be the element that is written"),
-        (ALL + "for (j = 0; j < n; j++) a[i] += a[j];", "may be the element that is written"),
-        (ALL + "{ t += a[i]; b[i] = t; }", "value of 't' that an earlier one left"),
-        (ALL + "{ if (a[i] > 0) t = 1; b[i] = t; }", "value of 't' that an earlier one left"),
-        (ALL + "{ t = t; b[i] = t; }", "value of 't' that an earlier one left"),
-        (ALL + "s *= a[i];", "only sums"),
-        (ALL + "s = a[i] - s;", "only sums"),
-        (ALL + "if (a[i] > s) s = a[i];", "only sums"),
-        (ALL + "if (a[i] > 0) s += 1; else s = 0;", "only sums"),
-        (ALL + "a[i] = b[index_[i]];", "not linear"),
-        (ALL + "for (j = 0; j < n; j++) a[j] -= b[i];", "inner loop's counter"),
-        (ALL + "for (j = i; j < n; j++) a[i] += b[j];", "range of 'j' changes"),
+        (ALL + "a[i] = a[i + 1];", WRITTEN),
+        (ALL + "a[i] = a[i] / a[0];", WRITTEN),
+        ("for (i = n; i > 0; i--) a[i] = a[i + 4];", WRITTEN),
+        (ALL + "for (j = 0; j < n; j++) a[i] += a[j];", WRITTEN),
+        (ALL + "for (j = 0; j < i; j++) a[i] -= m[i][j] * a[j];", WRITTEN),
+        (ALL + "for (j = 0; j < n; j++) a[i * n + j] = a[(i - 1) * n + j];", WRITTEN),
+        (ALL + "for (j = i; j < n; j++) { a[j] -= b[i]; b[i] = a[i]; }", "another iteration|different iterations"),
+        (ALL + "for (j = 0; j < n; j++) a[j] = b[i];", "different iterations write the same"),
+        (ALL + "for (j = 0; j < n; j++) a[j] *= b[i];", "another iteration|different iterations"),
+        (ALL + "a[i / 2] = b[i];", "different iterations write the same"),
+        (ALL + "{ t += a[i]; b[i] = t; }", EARLIER),
+        (ALL + "{ if (a[i] > 0) t = 1; b[i] = t; }", EARLIER),
+        (ALL + "{ t = t; b[i] = t; }", EARLIER),
+        (ALL + "if (a[i] > 0) b[(int)t++] = a[i];", EARLIER),
+        (ALL + "if (a[i] > t) { t = a[i]; s += 1; }", EARLIER),
+        (ALL + "if (a[i] > t) { t = a[i]; b[i] = 1; }", EARLIER),
+        (ALL + "if (a[i] < t) t = a[i]; else if (a[i] > s) s = a[i];", EARLIER),
+        (ALL + "s = a[i] - s;", ONLY),
+        (ALL + "s = s * 2 + a[i];", ONLY),
+        (ALL + "if (a[i] > s) s = b[i];", ONLY),
+        (ALL + "{ if (a[i] > s) s = a[i]; if (b[i] < s) s = b[i]; }", ONLY),
+        (ALL + "if (a[i] > 0) s += 1; else s = 0;", ONLY),
+        (ALL + "for (j = 9; m[i][j] > 0; j--) m[i][j - 1] = 1;", "cannot be checked beforehand"),
         (ALL + "{ a[i] = 0; i++; }", "changes its counter"),
-        (ALL + "{ a[i] = 0; n--; }", "bound 'n' changes"),
+        (ALL + "{ a[i] = 0; n--; }", "bound or the step changes"),
         (ALL + 'printf("%d", i);', "'printf' is neither defined"),
         (ALL + "a[i] = external(b[i]);", "'external' is neither defined"),
-        (ALL + "if (a[i] < 0) break;", "'break' is not supported"),
-        (ALL + "if (a[i] < 0) return;", "'return' would end a loop early"),
-        (ALL + "while (a[i] > 1) a[i] /= 2;", "is not supported"),
+        (ALL + "if (a[i] < 0) break;", "'break' would end the marked loop"),
+        (ALL + "if (a[i] < 0) return;", "'return' would end the marked loop"),
+        (ALL + "{ goto end; end: a[i] = 0; }", "in place of 'goto'"),
+        (ALL + "switch (i) { case 0: if (n) { case 1: a[i] = 1; } }", "directly in the braces"),
         (ALL + "a[i] = shaky;", "volatile"),
         (ALL + "a[i] = wide;", "long double"),
         (ALL + "a[i] = both.f;", "union"),
         (ALL + "{ static int calls; a[i] = calls++; }", "static"),
-        (ALL + "{ double w[2] = {1, 2}; a[i] = w[n]; }", "index must be a constant"),
+        (ALL + "{ double w[999]; w[n] = 1; a[i] = w[i]; }", "constant length of at most"),
+        (ALL + "{ double w[2][2] = {1, 2, 3}; a[i] = w[1][0]; }", "braces of its own"),
+        (ALL + "{ double u = 1, w = 2; a[i] = *(i % 2 ? &u : &w); }", "address of a variable"),
         (ALL + "{ float w = a[i]; b[i] = *(int *)&w; }", "as another type"),
         (ALL + "a[i] = missing;", "undeclared"),
-        ("for (i = 1; i < n; i *= 2) a[i] = 0;", "change by a constant"),
-        ("for (t = 0; t < 1; t += 0.1) s += t;", "must be integers"),
-        ("for (i = 0; a[i]; i++) b[i] = 0;", "compare one counter with a bound"),
-        ("for (;;) s++;", "needs a start, a test and a step"),
+        ("for (i = 1; i < n; i *= 2) a[i] = 0;", "by the same amount"),
+        ("for (i = 1; i < n; i--) a[i] = 0;", "moves away"),
+        ("for (t = 0; t < 1; t += 0.1) s += t;", "integer counter"),
+        ("for (i = 0; a[i]; i++) b[i] = 0;", "integer counter"),
+        ("for (;;) s++;", "integer counter"),
     ],
 )
 def test_loop_is_refused(tmp_path, loop, reason):
     message = refusal(tmp_path, loop)
     assert message.startswith("in.c:7: error: ")
-    assert reason in message
+    assert re.search(reason, message)
+
+
+@pytest.mark.parametrize(
+    "loop, culprit",
+    [
+        (ALL + "a[i] =   shaky;", "shaky"),
+        ("\t" + ALL + "a[i] = BUFSIZ /* bytes */ + (int)wide ;", "wide"),
+        (ALL + "a[i] = wide + BUFSIZ;", "wide"),
+        (ALL + "a[i] = stdin != 0 && ferror(stdin);", "ferror"),
+    ],
+)
+def test_a_caret_points_into_the_users_line(tmp_path, loop, culprit):
+    _, line, caret = refusal(tmp_path, loop).splitlines()
+    assert line == "    7 | " + loop
+    assert line[caret.index("^") :].startswith(culprit)
 
 
 def test_the_line_is_the_one_inside_a_called_function(tmp_path):
@@ -75,6 +110,7 @@ def test_the_line_is_the_one_inside_a_called_function(tmp_path):
         ("paralel for", ALL + ";", "expected '#pragma goose parallel for'"),
         ("parallel for reslt(s)", ALL + ";", "'reslt' is not supported"),
         ("parallel for result(s", ALL + ";", "balanced parentheses"),
+        ('parallel for precision("single") precision("double")', ALL + ";", "keep one"),
         ('parallel for precision("half")', ALL + ";", '"half" is not supported'),
     ],
 )

@@ -52,30 +52,66 @@ TEST(no_overlap_is_missed)
     assert_true(apart > rounds / 2);
 }
 
-TEST(fields_of_an_array_of_structs_are_independent)
+static bool iterations_meet(SkeinFootprint a, SkeinFootprint b)
 {
-    SkeinFootprint fields[] = {
-        {.origin = 4096,
-         .stride = {24},
-         .count = {100},
-         .dimensions = 1,
-         .size = 8,
-         .written = true},
-        {.origin = 4104, .stride = {0, 24}, .count = {100, 100}, .dimensions = 2, .size = 8},
-    };
+    SkeinFootprint x = a, y = b;
 
-    assert_true(skein_footprints_independent(fields, 2));
-    fields[1].origin = 4096 + 24;
-    assert_false(skein_footprints_independent(fields, 2));
-    fields[0].stride[0] = 0;
-    assert_false(skein_footprints_independent(fields, 1));
+    x.count[0] = y.count[0] = 1;
+    for (int i = 0; i < a.count[0]; i++) {
+        for (int j = 0; j < b.count[0]; j++) {
+            char owners[BYTES] = {0};
+
+            x.origin = a.origin + i * a.stride[0];
+            y.origin = b.origin + j * b.stride[0];
+            mark(owners, &x, 'a');
+            if (mark(owners, &y, 'b') && i != j)
+                return true;
+        }
+    }
+    return false;
+}
+
+TEST(no_crossing_of_iterations_is_missed)
+{
+    g_autoptr(GRand) random = g_rand_new_with_seed(2);
+    int cleared = 0, rounds = test_rounds(50000);
+
+    for (int round = 0; round < rounds; round++) {
+        SkeinFootprint a = random_footprint(random), b = random_footprint(random);
+
+        b.origin = a.origin + 4 * g_rand_int_range(random, -8, 9);
+        b.stride[0] = a.stride[0];
+        b.count[0] = a.count[0];
+        if (iterations_meet(a, b))
+            assert_true(skein_footprints_cross(&a, &b));
+        cleared += skein_footprints_overlap(&a, &b) && !skein_footprints_cross(&a, &b);
+    }
+    assert_true(cleared > rounds / 100);
+}
+
+TEST(fields_rows_and_columns_are_apart)
+{
+    SkeinFootprint row = {
+        .origin = 4096, .stride = {800, 8}, .count = {100, 100}, .dimensions = 2, .size = 8};
+    SkeinFootprint column = row, above = row, field = row, other_field = row;
+
+    column.stride[0] = above.stride[0] = 8;
+    column.stride[1] = above.stride[1] = 800;
+    above.origin -= 800;
+    field.size = other_field.size = 4;
+    other_field.origin += 4;
+    assert_false(skein_footprints_cross(&row, &row));
+    assert_false(skein_footprints_cross(&column, &above));
+    assert_true(skein_footprints_cross(&row, &column));
+    assert_false(skein_footprints_overlap(&field, &other_field));
 }
 
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(no_overlap_is_missed),
-        cmocka_unit_test(fields_of_an_array_of_structs_are_independent),
+        cmocka_unit_test(no_crossing_of_iterations_is_missed),
+        cmocka_unit_test(fields_rows_and_columns_are_apart),
     };
 
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -2,6 +2,7 @@
  * OpenCL C. docs/architecture.md lists what such a header may not use.
  *
  *   FN, KERNEL          a device function; an entry point
+ *   LARGE_FN            a device function that the host should not inline
  *   GLOBAL, LOCAL       a pointer to device memory; to a work group's memory
  *   GROUP_SHARED        declares a work group's array inside a kernel
  *   UNROLL              before a short loop of constant length
@@ -27,6 +28,7 @@ typedef uint u32;
 typedef long i64;
 typedef ulong u64;
 #define FN static inline
+#define LARGE_FN FN
 #define KERNEL __kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1))) void
 #define GLOBAL __global
 #define LOCAL __local
@@ -38,16 +40,21 @@ typedef ulong u64;
 #define group_barrier() barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE)
 #define mul_high_u64(a, b) mul_hi((u64)(a), (u64)(b))
 #define atomic_add_u32(counter, amount) atomic_add(counter, amount)
+#define atomic_add_u64(counter, amount) atom_add(counter, amount)
+#define nearbyint rint
 
-FN void atomic_add_f64(GLOBAL double *sum, double amount)
-{
-    u64 expected, found = atom_add((GLOBAL u64 *)sum, 0);
+#define DEFINE_ATOMIC_ADD(NAME, T, BITS, ADD, EXCHANGE)                                            \
+    FN void NAME(GLOBAL T *sum, T amount)                                                          \
+    {                                                                                              \
+        BITS expected, found = ADD((GLOBAL BITS *)sum, 0);                                         \
+        do {                                                                                       \
+            expected = found;                                                                      \
+            found = EXCHANGE((GLOBAL BITS *)sum, expected, as_##BITS(as_##T(expected) + amount));  \
+        } while (found != expected);                                                               \
+    }
 
-    do {
-        expected = found;
-        found = atom_cmpxchg((GLOBAL u64 *)sum, expected, as_ulong(as_double(expected) + amount));
-    } while (found != expected);
-}
+DEFINE_ATOMIC_ADD(atomic_add_f32, float, uint, atomic_add, atomic_cmpxchg)
+DEFINE_ATOMIC_ADD(atomic_add_f64, double, ulong, atom_add, atom_cmpxchg)
 
 #elif defined(__CUDACC_RTC__)
 
@@ -57,6 +64,7 @@ typedef unsigned u32;
 typedef long long i64;
 typedef unsigned long long u64;
 #define FN static __device__ inline
+#define LARGE_FN FN
 #define KERNEL extern "C" __global__ __launch_bounds__(GROUP_SIZE) void
 #define GLOBAL
 #define LOCAL
@@ -68,7 +76,13 @@ typedef unsigned long long u64;
 #define group_barrier() __syncthreads()
 #define mul_high_u64(a, b) __umul64hi(a, b)
 #define atomic_add_u32(counter, amount) atomicAdd(counter, amount)
+#define atomic_add_u64(counter, amount) atomicAdd(counter, amount)
+#define atomic_add_f32(sum, amount) atomicAdd(sum, amount)
 #define atomic_add_f64(sum, amount) atomicAdd(sum, amount)
+#ifndef NAN
+#define NAN __int_as_float(0x7FC00000)
+#define INFINITY __int_as_float(0x7F800000)
+#endif
 
 #else
 
@@ -80,11 +94,15 @@ typedef uint32_t u32;
 typedef int64_t i64;
 typedef uint64_t u64;
 #define FN static inline __attribute__((always_inline, unused))
+#define LARGE_FN static __attribute__((noinline, unused))
 #define GLOBAL
 #define LOCAL
 #define UNROLL _Pragma("GCC unroll 32")
 #define mul_high_u64(a, b) ((u64)((unsigned __int128)(a) * (b) >> 64))
 
 #endif
+
+typedef float f32;
+typedef double f64;
 
 #endif

@@ -52,7 +52,7 @@ void skein_gpu_upload(SkeinGpu *gpu, SkeinMemory *to, const void *from, size_t b
 typedef struct SkeinKernel SkeinKernel;
 
 typedef struct {
-    const char *parts[2]; /* text in the kernel dialect, which comes before it; may end early */
+    const char *parts[3]; /* text in the kernel dialect, which comes before it; may end early */
     bool fuses;           /* whether multiplications and additions may be fused */
 } SkeinSource;
 

@@ -2,7 +2,7 @@
  * file is compiled for. Arithmetic is C's own operators. Each type T also has
  *
  *   T_splat(x)  T_iota()  T_select(mask, a, b)  T_lt, T_le, T_eq, T_ne (giving a vmask)
- *   T_load(address, stride, mask)  T_store(address, stride, value, mask)
+ *   T_load(address, stride, mask)  T_store(address, stride, value, mask)  T_add_to(the same)
  *
  * and the floating types have T_sqrt and T_rsqrt. Lanes that a mask leaves out touch no memory.
  *
@@ -28,8 +28,6 @@
 #define LANES (VECTOR_BYTES / LANE_BYTES)
 #define ALL_LANES ((1U << LANES) - 1)
 
-typedef float f32;
-typedef double f64;
 typedef f32 vf32 __attribute__((vector_size(4 * LANES)));
 typedef i32 vi32 __attribute__((vector_size(4 * LANES)));
 typedef u32 vu32 __attribute__((vector_size(4 * LANES)));
@@ -64,31 +62,35 @@ FN int vmask_last(vmask mask)
     return 31 - __builtin_clz(vmask_bits(mask));
 }
 
-/* Loads and stores between lanes of type T and elements of another type M, one at a time. */
-#define LOAD_LANES(T, M, address, stride, mask)                                                    \
+/* Runs the statement for each `lane` of the mask, in ascending order. */
+#define EACH_LANE(mask, ...)                                                                       \
+    for (u32 bits_ = vmask_bits(mask), lane; bits_ && (lane = __builtin_ctz(bits_), true);         \
+         bits_ &= bits_ - 1)                                                                       \
+    __VA_ARGS__
+
+/* The same for a short statement, without a loop if the mask is full. */
+#define EACH_LANE_UNROLLED(mask, ...)                                                              \
+    do {                                                                                           \
+        if (vmask_bits(mask) == ALL_LANES) {                                                       \
+            UNROLL for (int lane = 0; lane < LANES; lane++) __VA_ARGS__;                           \
+        } else {                                                                                   \
+            EACH_LANE(mask, __VA_ARGS__);                                                          \
+        }                                                                                          \
+    } while (0)
+
+/* Loads lanes of type T from elements of type M, whose address is an expression in `lane`. */
+#define LOAD_LANES(T, M, address, mask)                                                            \
     ({                                                                                             \
         T loaded_ = {0};                                                                           \
-        u32 bits_ = vmask_bits(mask);                                                              \
-        if (bits_ == ALL_LANES)                                                                    \
-            loaded_ = LANEWISE(T, *(const M *)((address) + lane * (stride)));                      \
-        else                                                                                       \
-            for (; bits_; bits_ &= bits_ - 1)                                                      \
-                loaded_[__builtin_ctz(bits_)] =                                                    \
-                    *(const M *)((address) + __builtin_ctz(bits_) * (stride));                     \
+        if (vmask_bits(mask) == ALL_LANES) {                                                       \
+            loaded_ = LANEWISE(T, *(const M *)(address));                                          \
+        } else {                                                                                   \
+            T some_ = {0};                                                                         \
+            EACH_LANE(mask, some_[lane] = *(const M *)(address));                                  \
+            loaded_ = some_;                                                                       \
+        }                                                                                          \
         loaded_;                                                                                   \
     })
-
-#define STORE_LANES(M, address, stride, value, mask)                                               \
-    do {                                                                                           \
-        u32 bits_ = vmask_bits(mask);                                                              \
-        if (bits_ == ALL_LANES) UNROLL                                                             \
-            for (int lane = 0; lane < LANES; lane++)                                               \
-                *(M *)((address) + lane * (stride)) = (M)(value)[lane];                            \
-        else                                                                                       \
-            for (; bits_; bits_ &= bits_ - 1)                                                      \
-                *(M *)((address) + __builtin_ctz(bits_) * (stride)) =                              \
-                    (M)(value)[__builtin_ctz(bits_)];                                              \
-    } while (0)
 
 #define DEFINE_LANE_TYPE(S)                                                                        \
     FN v##S v##S##_splat(S x)                                                                      \
@@ -104,12 +106,26 @@ FN int vmask_last(vmask mask)
         v##S value;                                                                                \
         if (stride == sizeof(S) && v##S##_load_packed(&value, address, mask))                      \
             return value;                                                                          \
-        return LOAD_LANES(v##S, S, address, stride, mask);                                         \
+        return LOAD_LANES(v##S, S, address + lane * stride, mask);                                 \
     }                                                                                              \
     FN void v##S##_store(char *address, i64 stride, v##S value, vmask mask)                        \
     {                                                                                              \
         if (stride != sizeof(S) || !v##S##_store_packed(address, value, mask))                     \
-            STORE_LANES(S, address, stride, value, mask);                                          \
+            EACH_LANE_UNROLLED(mask, *(S *)(address + lane * stride) = value[lane]);               \
+    }                                                                                              \
+    FN void v##S##_add_to(char *address, i64 stride, v##S value, vmask mask)                       \
+    {                                                                                              \
+        v##S old;                                                                                  \
+        if (stride == 0 && vmask_any(mask)) {                                                      \
+            S sum = 0;                                                                             \
+            value = v##S##_select(mask, value, (v##S){0});                                         \
+            UNROLL for (int lane = 0; lane < LANES; lane++) sum += value[lane];                    \
+            *(S *)address += sum;                                                                  \
+        } else if (stride == sizeof(S) && v##S##_load_packed(&old, address, mask)) {               \
+            v##S##_store_packed(address, old + value, mask);                                       \
+        } else {                                                                                   \
+            EACH_LANE_UNROLLED(mask, *(S *)(address + lane * stride) += value[lane]);              \
+        }                                                                                          \
     }
 
 DEFINE_LANE_TYPE(f32)
@@ -119,6 +135,15 @@ DEFINE_LANE_TYPE(u32)
 DEFINE_LANE_TYPE(f64)
 DEFINE_LANE_TYPE(i64)
 DEFINE_LANE_TYPE(u64)
+#endif
+
+#if LANE_BYTES == 8 && !defined(GATHER_LANES)
+/* Loads lanes of type T from elements of the same type M, at address + offsets[lane]. */
+#define GATHER_LANES(T, M, address, offsets, mask)                                                 \
+    ({                                                                                             \
+        const vi64 offsets_ = (offsets);                                                           \
+        LOAD_LANES(T, M, (address) + offsets_[lane], mask);                                        \
+    })
 #endif
 
 /* The first `count` lanes; count may be negative or above LANES. */

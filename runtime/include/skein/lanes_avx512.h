@@ -82,6 +82,12 @@ DEFINE_PRIMITIVES(vf64, INTRINSIC_64, vf64, pd, pd)
 DEFINE_PRIMITIVES(vi64, INTRINSIC_64, __m512i, epi64, epi64)
 DEFINE_PRIMITIVES(vu64, INTRINSIC_64, __m512i, epi64, epu64)
 
+#define GATHER_LANES(T, M, address, offsets, mask)                                                 \
+    (T) __builtin_choose_expr(                                                                     \
+        sizeof(M) == 8,                                                                            \
+        _mm512_mask_i64gather_epi64((__m512i){0}, mask, (__m512i)(offsets), address, 1),           \
+        _mm512_mask_i64gather_epi32((__m256i){0}, mask, (__m512i)(offsets), address, 1))
+
 #define vf64_from_i32(x) ((vf64)_mm512_cvtepi32_pd((__m256i)(x)))
 #define vf64_from_f32(x) ((vf64)_mm512_cvtps_pd(x))
 

@@ -115,6 +115,11 @@ FN vf64 vf64_fma(vf64 a, vf64 b, vf64 c)
 #else
 #define vf64_from_i32(x) __builtin_convertvector(x, vf64)
 #define vf64_from_f32(x) __builtin_convertvector(x, vf64)
+
+FN vf64 vf64_fma(vf64 a, vf64 b, vf64 c)
+{
+    return LANEWISE(vf64, fma(a[lane], b[lane], c[lane]));
+}
 #endif
 
 FN vf64 vf64_sqrt(vf64 x)

@@ -1,5 +1,5 @@
 /* What the code that goosecc generates asks of libskein: to check that the iterations of a loop
- * are independent, run them on threads or a GPU, and combine their scalar results. */
+ * are independent, run them on threads or a GPU, and combine their results. */
 #ifndef SKEIN_LOOP_H
 #define SKEIN_LOOP_H
 
@@ -7,44 +7,104 @@
 #include <skein/skein.h>
 
 /* Counters that one address may depend on, the parallel one included. */
-enum { SKEIN_MAX_NESTING = 4 };
+enum { SKEIN_MAX_NESTING = 6 };
 
 /* The memory that one access touches: `size` bytes at origin + sum of stride[d] * n[d], for every
- * n[d] in [0, count[d]). Dimension 0 is the parallel loop. */
+ * n[d] in [0, count[d]). Dimension 0 is the parallel loop.
+ *
+ * The addresses of an irregular access are known only to the loop's inspector. Its dimension 1
+ * spans the declared array that it lies in, or has a count of 0, and its stride divides every
+ * distance between them. */
 typedef struct {
     uint64_t origin;
     int64_t stride[SKEIN_MAX_NESTING];
     int64_t count[SKEIN_MAX_NESTING];
     int dimensions;
     int size;
+    /* Within one iteration, the kernel keeps the order of a group's accesses. A scalar that the
+     * iterations share is alone in a group, whose number is complemented. */
+    int group;
+    bool is_real;
     bool written;
-    bool read;    /* inside the loop, so a GPU needs a copy */
-    bool guarded; /* some of its addresses may be invalid */
+    bool summed;    /* only added to, so iterations may share its elements */
+    bool read;      /* inside the loop, so a GPU needs a copy */
+    bool guarded;   /* some of its addresses may be invalid */
+    bool irregular; /* see above */
+    bool scattered; /* behind pointers that the loop loads, so possibly far apart */
+    bool steers;    /* the inspector's later loads depend on its values */
+    bool zeroed;    /* cleared before the loop, for --goose-zero-results */
 } SkeinFootprint;
 
 /* False only if the two certainly share no byte. */
 bool skein_footprints_overlap(const SkeinFootprint *a, const SkeinFootprint *b);
+/* False only if different iterations certainly share no byte through them. */
+bool skein_footprints_cross(const SkeinFootprint *a, const SkeinFootprint *b);
 
-/* Whether no written byte is touched by two accesses, or by one access in two iterations. */
-bool skein_footprints_independent(const SkeinFootprint *footprints, int count);
+/* The lowest and highest address at which an element starts. */
+typedef struct {
+    int64_t low, high;
+} SkeinSpan;
 
-typedef enum { SKEIN_SUM, SKEIN_LAST } SkeinCombine;
+#define SKEIN_EMPTY_SPAN ((SkeinSpan){INT64_MAX, INT64_MIN})
+
+/* `count` elements that one iteration touches through one footprint. */
+typedef struct {
+    int footprint;
+    int64_t iteration, address, stride, count;
+} SkeinRun;
+
+/* Returns false to end the inspection. */
+typedef bool SkeinVisitor(void *context, const SkeinRun *run);
+
+/* Computes only the addresses of the irregular accesses of iterations [first, end). It gives their
+ * spans, by footprint, and shows each run to the visitor, if there is one, before reading it. */
+typedef bool SkeinInspector(void *const *captured, int64_t first, int64_t end, SkeinSpan *spans,
+                            SkeinVisitor *visit, void *context);
+
+FN void skein_widen(SkeinSpan *span, int64_t address, int64_t stride, int64_t count)
+{
+    int64_t reach = stride * (count - 1);
+    int64_t low = reach < 0 ? address + reach : address,
+            high = reach < 0 ? address : address + reach;
+
+    span->low = low < span->low ? low : span->low;
+    span->high = high > span->high ? high : span->high;
+}
+
+/* The first address from `start` on that is a whole number of periods away from `member`. */
+FN uint64_t skein_first_member(int64_t start, int64_t member, int64_t period)
+{
+    return start + ((member - start) % period + period) % period;
+}
+
+/* For the text of an inspector. */
+#define SKEIN_TOUCH(f, address, stride, count)                                                     \
+    do {                                                                                           \
+        const int64_t address_ = (address);                                                        \
+        skein_widen(&span##f, address_, stride, count);                                            \
+        if (visit && !visit(context, &(SkeinRun){f, n0, address_, stride, count}))                 \
+            return false;                                                                          \
+    } while (0)
 
 typedef struct {
     void *address;
-    SkeinCombine combine;
-    bool is_real;
     int size;
+    bool is_real, is_signed;
+    int rule;
+    int key; /* the result whose value is compared, if the rule compares */
 } SkeinResult;
 
-/* Runs iterations [first, end) and fills one partial for each result. */
-typedef void SkeinChunk(void *const *captured, int64_t first, int64_t end, SkeinPartial *partials);
+/* Runs iterations [first, end) and fills one partial for each result. What it adds to summed
+ * footprint f goes shifts[f] bytes further on. */
+typedef void SkeinChunk(void *const *captured, int64_t first, int64_t end, SkeinPartial *partials,
+                        const int64_t *shifts);
 
 /* The copies of a chunk, by SkeinWidth. Loops have no use for IFMA. */
 #ifdef __x86_64__
-#define SKEIN_CHUNKS(f) f##_portable, f##_avx2, f##_avx512, f##_avx512
+#define SKEIN_CHUNKS(f)                                                                            \
+    SKEIN_JOIN(f, portable), SKEIN_JOIN(f, avx2), SKEIN_JOIN(f, avx512), SKEIN_JOIN(f, avx512)
 #else
-#define SKEIN_CHUNKS(f) f##_portable
+#define SKEIN_CHUNKS(f) SKEIN_JOIN(f, portable)
 #endif
 
 /* The device of a loop, unless $SKEIN_DEVICE names another. */
@@ -59,8 +119,8 @@ typedef enum {
 typedef struct {
     const char *source;
     int copies;                 /* iterations of a block in each work item */
-    int store_count;            /* they are the loop's first footprints */
     int sliced_sums;            /* 0 if the inner loop cannot be sliced */
+    bool is_quadruple;          /* it needs double_double_math.h */
     struct SkeinKernel *kernel; /* once it is built */
 } SkeinLoopKernel;
 
@@ -68,8 +128,10 @@ typedef struct {
     const char *file;
     int line;
     SkeinChunk *chunk[SKEIN_WIDTH_COUNT];
+    int grain;                 /* a chunk's iterations should be a multiple of this */
+    SkeinInspector *inspector; /* if a footprint is irregular */
     void *const *captured;
-    bool counters_in_range; /* no counter or index wraps around */
+    bool assumptions_hold; /* no counter or index wraps around, for one */
     int64_t iterations;
     double operations; /* a rough count for one iteration */
     const SkeinFootprint *footprints;
@@ -84,9 +146,13 @@ typedef struct {
     int64_t sliced_trips;
 } SkeinLoop;
 
-/* Returns false, having changed nothing, if the caller must run the loop sequentially. A device
- * or width that is asked for and is missing, or a GPU that fails, ends the program with status 1.
- * With $SKEIN_TRACE set, says on stderr how the loop runs. */
+/* Returns false, having changed only what is zeroed, if the caller must run the loop sequentially.
+ * A device or width that is asked for and is missing, or a GPU that fails, ends the program with
+ * status 1. With $SKEIN_TRACE set, says on stderr how the loop runs. */
 bool skein_loop_run(const SkeinLoop *loop);
+
+/* The built-in 1 / sqrt(x). Unless the program has its own, `rsqrt` and `rsqrtf` are these. */
+double skein_rsqrt(double x);
+float skein_rsqrtf(float x);
 
 #endif

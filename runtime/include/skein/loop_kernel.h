@@ -2,79 +2,70 @@
 #ifndef SKEIN_LOOP_KERNEL_H
 #define SKEIN_LOOP_KERNEL_H
 
-#include <skein/dialect.h>
-
-/* Some iterations' share of a scalar that outlives the loop. */
-typedef struct {
-    double real;
-    u64 integer;
-    i64 assigned; /* 0 if they did not; otherwise no less for later iterations than for earlier */
-} SkeinPartial;
-
-FN SkeinPartial skein_merge(SkeinPartial first, SkeinPartial second, bool is_sum)
-{
-    if (!is_sum || !first.assigned)
-        return second.assigned >= first.assigned ? second : first;
-    first.real += second.real;
-    first.integer += second.integer;
-    return first;
-}
+#include <skein/partial.h>
 
 typedef union {
     i32 as_bool, as_i32;
     u32 as_u32;
     i64 as_i64;
     u64 as_u64;
-    float as_f32;
-    double as_f64;
+    f32 as_f32;
+    f64 as_f64;
+    f128 as_f128;
 } SkeinWord;
 
 /* With few iterations, the inner loop is cut into slices for more work groups: one launch sums each
  * slice, and a second adds the slices up in place of the inner loop and does the rest. */
 enum { SKEIN_WHOLE, SKEIN_SUM_SLICES, SKEIN_ADD_SLICES };
 
-/* One launch. A stage is the iterations whose data is on the device. */
+/* One launch. Each group takes one block of the iterations [first, end). */
 typedef struct {
-    i64 stage_first, stage_count;
-    i64 first, end, span; /* each group takes `span` iterations of [first, end) */
+    i64 first, end;
     i64 slice_trips;
     u32 groups; /* for one slice */
     u32 phase, first_slice, slices;
+    u32 segments, unused;
 } SkeinStep;
 
-/* A stage's outputs are a word for each store and iteration, and then a flag for each. */
-FN i64 skein_output_index(const SkeinStep *step, i32 store, i64 iteration)
-{
-    return store * step->stage_count + iteration - step->stage_first;
-}
+/* The host's memory from `start` on lies at `start + shift` in the mirror. */
+typedef struct {
+    i64 start, shift;
+} SkeinSegment;
 
 #ifdef SKEIN_GPU
 
-typedef float f32;
-typedef double f64;
 typedef signed char skein_i8;
 typedef unsigned char skein_u8;
 typedef short skein_i16;
 typedef unsigned short skein_u16;
 
-#ifdef __OPENCL_VERSION__
-#define nearbyint rint
-#elif !defined(NAN)
-#define NAN __int_as_float(0x7FC00000)
-#define INFINITY __int_as_float(0x7F800000)
-#endif
-
 /* The distance between the iterations of one work item. */
 #define LANES GROUP_SIZE
 
+/* `marks` has a byte for each written byte of the mirror: the size of the element that starts
+ * there, once the kernel has changed it. The first parameters are the footprints' shifts. */
 #define LOOP_PARAMETERS                                                                            \
-    GLOBAL const char *mirror, GLOBAL const SkeinWord *parameters, GLOBAL SkeinWord *outputs,      \
-        GLOBAL SkeinWord *slices, GLOBAL SkeinPartial *partials, SkeinStep step
+    GLOBAL char *mirror, GLOBAL char *marks, GLOBAL const SkeinSegment *segments,                  \
+        GLOBAL const SkeinWord *parameters, GLOBAL SkeinWord *slices,                              \
+        GLOBAL SkeinPartial *partials, SkeinStep step
 
 FN i64 lesser(i64 a, i64 b)
 {
     return a < b ? a : b;
 }
+
+/* Where a host address lies in the mirror. */
+FN i64 locate(GLOBAL const SkeinSegment *segments, u32 count, i64 address)
+{
+    for (; count > 1; count -= count / 2)
+        if (segments[count / 2].start <= address)
+            segments += count / 2;
+    return address + segments->shift;
+}
+
+#define STORE_ELEMENT(T, at, value) (*(GLOBAL T *)(mirror + (at)) = (value), marks[at] = sizeof(T))
+#define ADD_TO_ELEMENT(T, at, value)                                                               \
+    (atomic_add_##T((GLOBAL T *)(mirror + (at)), value), marks[at] = sizeof(T))
 
 FN u32 own_slice(const SkeinStep *step)
 {
@@ -98,24 +89,19 @@ FN i64 slice_index(const SkeinStep *step, u32 slice, i32 sum, i64 iteration)
     return ((i64)sum * step->slices + slice) * (step->end - step->first) + iteration - step->first;
 }
 
-FN void mark_output(GLOBAL SkeinWord *outputs, const SkeinStep *step, i32 stores, i64 index,
-                    bool written)
-{
-    ((GLOBAL skein_u8 *)(outputs + stores * step->stage_count))[index] = written;
-}
-
-/* All work items of the group must call this. */
+/* Merges the work items' shares in their order. All of the group must call this. */
 FN void merge_group(GLOBAL SkeinPartial *total, LOCAL SkeinPartial *shares, SkeinPartial own,
-                    bool is_sum)
+                    int rule)
 {
-    shares[item_in_group()] = own;
-    group_barrier();
-    if (item_in_group() == 0) {
-        for (int item = 1; item < GROUP_SIZE; item++)
-            own = skein_merge(own, shares[item], is_sum);
-        *total = own;
+    for (u32 reach = 1; reach < GROUP_SIZE; reach *= 2) {
+        shares[item_in_group()] = own;
+        group_barrier();
+        if (item_in_group() % (2 * reach) == 0)
+            skein_merge(&own, shares[item_in_group() + reach], rule);
+        group_barrier();
     }
-    group_barrier();
+    if (item_in_group() == 0)
+        *total = own;
 }
 
 #else

@@ -1,0 +1,116 @@
+/* What the files that run goosecc's loops share. */
+#ifndef RUNTIME_LOOP_PARTS_H
+#define RUNTIME_LOOP_PARTS_H
+
+#include <skein/gpu.h>
+#include <skein/loop.h>
+
+typedef __int128 Wide; /* holds any address plus any stride times any count */
+
+/* The bytes [low, high). */
+typedef struct {
+    Wide low, high;
+} Range;
+
+/* Some consecutive iterations of a loop, and footprints that bound what they touch. */
+typedef struct {
+    const SkeinLoop *loop;
+    const SkeinDevice *device;
+    int64_t first, count;
+    SkeinFootprint *footprints;
+    bool inspected;
+} Survey;
+
+static inline int64_t divide_up(int64_t a, int64_t b)
+{
+    return (a + b - 1) / b;
+}
+
+/* footprint.c */
+Range skein_footprint_range(const SkeinFootprint *f);
+/* Divides every distance between its elements. */
+uint64_t skein_footprint_period(const SkeinFootprint *f);
+/* Shows the visitor every element of a regular footprint. */
+bool skein_footprint_visit(const SkeinFootprint *f, int index, SkeinVisitor *visit, void *context);
+
+/* survey.c */
+/* Fills the footprints from the loop's. Irregular ones stay as the declared arrays bound them. */
+void skein_survey_begin(Survey *survey);
+/* Whether every irregular footprint, or every summed one, lies in a small declared array. */
+bool skein_survey_is_tight(const Survey *survey, bool only_summed);
+/* Bounds the irregular footprints by running the inspector. */
+void skein_survey_inspect(Survey *survey);
+/* Shows the visitor the runs of all irregular footprints. */
+bool skein_survey_visit(const Survey *survey, SkeinVisitor *visit, void *context);
+
+/* independence.c */
+typedef enum {
+    LOOP_DEPENDENT,
+    LOOP_INDEPENDENT,
+    LOOP_CONTESTED /* independent, but iterations may add to the same element */
+} Verdict;
+
+Verdict skein_judge(Survey *survey);
+
+/* shadow.c: judges the suspect footprints element by element. */
+Verdict skein_judge_exactly(const Survey *survey, const bool *suspect);
+
+/* pages.c: a hash table from the number of a page to a record, which starts as zeros. */
+enum { PAGE_BYTES = 4096 };
+
+typedef struct {
+    struct PageEntry {
+        int64_t page;
+        void *record;
+    } * entries; /* with gaps, whose record is NULL */
+    size_t room, count, record_bytes;
+} PageTable;
+
+/* NULL if there is no memory for it. */
+void *skein_page_record(PageTable *table, int64_t address);
+void skein_page_table_clear(PageTable *table);
+
+/* pieces.c */
+typedef struct {
+    Range range;
+    bool read, written, guarded;
+    int64_t shift; /* from these addresses to those of a copy */
+} Piece;
+
+Piece skein_piece_of(const SkeinFootprint *f);
+/* Sorts the pieces, drops empty ones and joins those that overlap. Returns how many are left. */
+size_t skein_pieces_join(Piece *pieces, size_t count);
+/* Lays the written pieces, or the others, end to end from `offset` on, keeping their alignment.
+ * Returns where they end. */
+double skein_pieces_lay_out(Piece *pieces, size_t count, bool written, double offset);
+/* Of the piece that holds the footprint. */
+int64_t skein_pieces_shift(const Piece *pieces, size_t count, const SkeinFootprint *f);
+
+/* cpu.c */
+/* Iterations for each chunk. */
+int64_t skein_chunk_size(const SkeinLoop *loop, int64_t iterations, int threads);
+/* Makes the loop's stores, and merges its results into `totals`. Returns the number of threads that
+ * it used, or 0 if there was no memory for it. */
+int skein_loop_run_on_cpu(SkeinPartial *totals, Survey *survey, Verdict verdict);
+
+/* mirror.c: a copy on the GPU of the memory that some iterations touch. */
+typedef struct {
+    Piece *pieces; /* NULL if the host has no memory for them */
+    size_t count;
+    double bytes, written_bytes; /* what is written comes first */
+} Mirror;
+
+/* Works out the footprints of the survey's iterations, and from them the pieces. */
+void skein_mirror_plan(Mirror *mirror, Survey *survey);
+void skein_mirror_upload(const Mirror *mirror, SkeinGpu *gpu, SkeinMemory memory);
+/* Takes the written part and its marks, and changes the marked elements on the host. */
+void skein_mirror_write_back(const Mirror *mirror, const char *bytes, const char *marks);
+
+/* gpu.c */
+/* Whether there is room for the least that the loop needs, and enough arithmetic for each byte
+ * that crosses the bus. The device's GPU may be NULL, to ask only the second. */
+bool skein_loop_suits_gpu(const SkeinLoop *loop, const SkeinDevice *device);
+/* As on the CPU. One thread at a time. */
+void skein_loop_run_on_gpu(SkeinPartial *totals, const SkeinLoop *loop, const SkeinDevice *device);
+
+#endif

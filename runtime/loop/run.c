@@ -1,0 +1,188 @@
+/* Runs a loop compiled by goosecc: checks it, chooses its device, and stores its results. */
+#include "parts.h"
+
+#include <omp.h>
+#include <pthread.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* One thread's speed, for judging whether a GPU is worth starting. */
+static const double OPERATIONS_PER_SECOND = 4e10;
+
+/* By target. The lock guards these and the GPUs. */
+static struct {
+    SkeinDevice device;
+    bool is_open, automatic, tracing;
+    double suitable_seconds; /* spent in loops that a GPU would have run faster */
+} targets[SKEIN_TARGET_COUNT];
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+
+_Noreturn static void stop(const SkeinLoop *loop, const char *reason)
+{
+    fprintf(stderr, "skein: %s:%d: %s\n", loop->file, loop->line, reason);
+    exit(1);
+}
+
+static void trace(const SkeinLoop *loop, const char *how)
+{
+    if (targets[loop->target].tracing)
+        fprintf(stderr, "skein: %s:%d: %s\n", loop->file, loop->line, how);
+}
+
+static SkeinDevice open_device(const SkeinLoop *loop)
+{
+    static const char *const defaults[SKEIN_TARGET_COUNT] = {"cpu", "cuda", "opencl", "auto"};
+    SkeinDevice *device = &targets[loop->target].device;
+    SkeinMessage why;
+
+    pthread_mutex_lock(&lock);
+    if (!targets[loop->target].is_open) {
+        if (skein_device_open(device, NULL, defaults[loop->target], &why) != SKEIN_OK)
+            stop(loop, why.text);
+        if (device->gpu && !loop->gpu)
+            stop(loop, "SKEIN_DEVICE names a GPU, but this loop was built for the CPU only; build "
+                       "it with --goose-arch all");
+        targets[loop->target].automatic = device->may_take_gpu;
+        targets[loop->target].is_open = true;
+        targets[loop->target].tracing = getenv("SKEIN_TRACE") != NULL;
+    }
+    SkeinDevice opened = *device;
+
+    pthread_mutex_unlock(&lock);
+    opened.threads = omp_get_max_threads();
+    return opened;
+}
+
+/* For "auto": takes a GPU once the loops that suit one have repaid starting it. */
+static void choose_gpu(SkeinDevice *device, const SkeinLoop *loop)
+{
+    if (!loop->gpu || (!device->gpu && !device->may_take_gpu) ||
+        !skein_loop_suits_gpu(loop, device)) {
+        device->gpu = NULL;
+    } else if (!device->gpu) {
+        pthread_mutex_lock(&lock);
+        targets[loop->target].device.threads = device->threads;
+        targets[loop->target].suitable_seconds +=
+            loop->operations * (double)loop->iterations / OPERATIONS_PER_SECOND;
+        skein_device_consider_gpu(&targets[loop->target].device,
+                                  targets[loop->target].suitable_seconds);
+        device->gpu = targets[loop->target].device.gpu;
+        pthread_mutex_unlock(&lock);
+        if (device->gpu && !skein_loop_suits_gpu(loop, device))
+            device->gpu = NULL;
+    }
+}
+
+static bool zero_run(void *context, const SkeinRun *run)
+{
+    const SkeinFootprint *f = &((const SkeinLoop *)context)->footprints[run->footprint];
+
+    for (int64_t n = 0; f->zeroed && n < run->count; n++)
+        memset((char *)(run->address + n * run->stride), 0, f->size);
+    return true;
+}
+
+static void zero_results(const Survey *survey)
+{
+    bool any_irregular = false;
+
+    for (int f = 0; f < survey->loop->footprint_count; f++) {
+        const SkeinFootprint *footprint = &survey->footprints[f];
+
+        any_irregular |= footprint->zeroed && footprint->irregular;
+        if (footprint->zeroed && !footprint->irregular)
+            skein_footprint_visit(footprint, f, zero_run, (void *)survey->loop);
+    }
+    if (any_irregular)
+        skein_survey_visit(survey, zero_run, (void *)survey->loop);
+}
+
+/* The value that a result has before the loop. Integers are the low bytes of a u64. */
+static SkeinPartial read_result(const SkeinResult *result)
+{
+    _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "the low bytes must come first");
+    SkeinPartial value = {.assigned = true};
+    int spare = 64 - 8 * result->size;
+
+    if (result->is_real) {
+        value.real.high =
+            result->size == sizeof(f32) ? *(f32 *)result->address : *(f64 *)result->address;
+        value.key = value.real;
+        return value;
+    }
+    memcpy(&value.integer, result->address, result->size);
+    value.key = result->is_signed ? f128_from_i64((i64)(value.integer << spare) >> spare)
+                                  : f128_from_u64(value.integer);
+    return value;
+}
+
+static void write_result(const SkeinResult *result, const SkeinPartial *value)
+{
+    if (!result->is_real)
+        memcpy(result->address, &value->integer, result->size);
+    else if (result->size == sizeof(f32))
+        *(f32 *)result->address = (f32)value->real.high;
+    else
+        *(f64 *)result->address = value->real.high;
+}
+
+/* All are merged before any is written, since one may be the key of another. */
+static void store_results(const SkeinLoop *loop, SkeinPartial *totals)
+{
+    for (int r = 0; r < loop->result_count; r++) {
+        const SkeinResult *result = &loop->results[r];
+
+        if (!totals[r].assigned || result->rule == SKEIN_LAST)
+            continue;
+        bool folds = result->rule < SKEIN_FOLD_COUNT;
+        SkeinPartial value = read_result(folds ? result : &loop->results[result->key]);
+
+        value.assigned = skein_merge(&value, totals[r], result->rule) || folds;
+        totals[r] = value;
+    }
+    for (int r = 0; r < loop->result_count; r++)
+        if (totals[r].assigned)
+            write_result(&loop->results[r], &totals[r]);
+}
+
+static void run_on_gpu(SkeinPartial *totals, const SkeinLoop *loop, const SkeinDevice *device)
+{
+    pthread_mutex_lock(&lock);
+    skein_loop_run_on_gpu(totals, loop, device);
+    if (skein_gpu_failure(device->gpu))
+        stop(loop, skein_gpu_failure(device->gpu));
+    pthread_mutex_unlock(&lock);
+}
+
+bool skein_loop_run(const SkeinLoop *loop)
+{
+    SkeinDevice device = open_device(loop);
+    SkeinPartial totals[loop->result_count + 1];
+    SkeinFootprint footprints[loop->footprint_count + 1];
+    Survey survey = {loop, &device, 0, loop->iterations, footprints, false};
+
+    skein_survey_begin(&survey);
+    zero_results(&survey);
+
+    Verdict verdict = loop->assumptions_hold ? skein_judge(&survey) : LOOP_DEPENDENT;
+
+    if (verdict == LOOP_DEPENDENT) {
+        trace(loop, loop->assumptions_hold
+                        ? "sequential: its arrays may overlap"
+                        : "sequential: a counter or index may wrap around or pass its array's "
+                          "end, or rsqrt is defined in another file");
+        return false;
+    }
+    memset(totals, 0, sizeof totals);
+    if (targets[loop->target].automatic)
+        choose_gpu(&device, loop);
+    if (device.gpu)
+        run_on_gpu(totals, loop, &device);
+    else if (!(device.threads = skein_loop_run_on_cpu(totals, &survey, verdict)))
+        return false;
+    if (targets[loop->target].tracing)
+        trace(loop, skein_device_describe(&device).text);
+    store_results(loop, totals);
+    return true;
+}
