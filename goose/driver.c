@@ -148,8 +148,7 @@ static bool compile_translation(Build *build, const char *source, const Translat
     command_add_all(add_compilation(build, commands, objects, host),
                     build->arguments->compiler_flags);
     EACH_POINTER (const GString, text, translation->kernels) {
-        if (text->len == 0)
-            continue;
+
         const char *kernels = save(build, source, "kernels.c", text, error);
 
         if (!kernels)

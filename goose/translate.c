@@ -16,8 +16,6 @@ void translation_init(Translation *translation)
 {
     *translation = (Translation){g_string_new(NULL), g_ptr_array_new_with_free_func(free_string),
                                  g_ptr_array_new_with_free_func(g_free)};
-    g_ptr_array_add(translation->kernels, g_string_new(NULL));
-    g_ptr_array_add(translation->kernels, g_string_new(NULL));
 }
 
 void translation_clear(Translation *translation)
@@ -37,7 +35,8 @@ typedef struct {
     const char *prefix;      /* of the kernels' names */
     size_t previous_end;     /* of the last marked loop */
     CXCursor last_function;
-    int loop_count;
+    int loop_count, loops_per_file;
+    GString *open_files[2]; /* for 32-bit and 64-bit lanes */
 } Translator;
 
 /* The kernel is handed the addresses of variables, which `register` forbids. */
@@ -133,26 +132,30 @@ static KeptKernel generate(const Translator *translator, Kernel *kernel, const M
 }
 
 /* `path` is NULL unless the text is that of an edited file. */
-static void add_kernel(const Translator *translator, const KeptKernel *kernel, const char *name,
+static void add_kernel(Translator *translator, const KeptKernel *kernel, const char *name,
                        Location location, const char *path)
 {
-    GPtrArray *files = translator->translation->kernels;
     g_autofree char *escaped = path ? g_strescape(path, NULL) : NULL;
+    GString **open = &translator->open_files[kernel->lane_bytes == 8];
 
-    if (path)
-        g_ptr_array_add(files, g_string_new(NULL));
+    if (translator->loop_count % translator->loops_per_file == 0)
+        translator->open_files[0] = translator->open_files[1] = NULL;
 
-    GString *file = files->pdata[path ? files->len - 1 : kernel->lane_bytes == 8];
+    GString *file = path ? NULL : *open;
 
-    if (file->len == 0)
+    if (!file) {
+        file = g_string_new(NULL);
         emit_preamble(file, kernel->lane_bytes);
+        g_ptr_array_add(translator->translation->kernels, file);
+        *open = path ? *open : file;
+    }
     emit_kernel_names(file, name, location, translator->arguments->architecture->target);
     if (path)
         g_string_append_printf(file, "#line 1 \"%s\"\n", escaped);
     g_string_append(file, kernel->text);
 }
 
-static bool translate_kernel(const Translator *translator, Kernel *kernel, const MarkedLoop *marked,
+static bool translate_kernel(Translator *translator, Kernel *kernel, const MarkedLoop *marked,
                              GString *call, GError **error)
 {
     g_autofree char *name =
@@ -257,6 +260,14 @@ static char *with_built_ins(const char *text)
     return g_string_free(declared, FALSE);
 }
 
+/* Each file is compiled for three widths at once, so this keeps all processors busy. */
+static int loops_per_file(guint loops)
+{
+    enum { WIDTHS = 3, FEWEST = 8 };
+
+    return (int)MAX(loops / MAX(g_get_num_processors() / WIDTHS, 1) + 1, FEWEST);
+}
+
 bool translate(Translation *translation, const Arguments *arguments, const char *source,
                const char *text, const char *identity, GError **error)
 {
@@ -277,7 +288,8 @@ bool translate(Translation *translation, const Arguments *arguments, const char 
     digest[PREFIX_LENGTH] = '\0';
     bool done =
         translate_pragmas(&(Translator){translation, arguments, source, &unit, with_macros,
-                                        host_text, digest, .last_function = clang_getNullCursor()},
+                                        host_text, digest, .last_function = clang_getNullCursor(),
+                                        .loops_per_file = loops_per_file(pragmas->len)},
                           pragmas, error);
 
     unit_clear(&unit);

@@ -6,9 +6,7 @@
 
 typedef struct {
     GString *host;
-    /* Of GString, each to be compiled apart: the loops on 32-bit lanes, those on 64-bit lanes, and
-     * each edited kernel. The first two may be empty. */
-    GPtrArray *kernels;
+    GPtrArray *kernels;    /* of GString, each to be compiled apart */
     GPtrArray *kept_paths; /* the files that the user may edit to change the kernels */
 } Translation;
 

@@ -2,7 +2,7 @@ find_path(OPENCL_INCLUDE_DIR CL/cl.h REQUIRED)
 
 add_library(skein STATIC
   device.c rsqrt.c vector.c
-  loop/cpu.c loop/footprint.c loop/gpu.c loop/independence.c loop/mirror.c loop/pages.c
+  loop/cpu.c loop/footprint.c loop/gpu.c loop/independence.c loop/indices.c loop/mirror.c loop/pages.c
   loop/pieces.c loop/run.c loop/shadow.c loop/survey.c
   gpu/cache.c gpu/cuda.c gpu/gpu.c gpu/opencl.c)
 skein_embed_kernels(skein skein_dialect_text include/skein/dialect.h)

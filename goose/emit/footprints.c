@@ -49,14 +49,15 @@ static const char *regular_extent(Emitter *emitter, const Place *place, const ch
     return fields;
 }
 
-static const char *irregular_extent(Emitter *emitter, const Place *place, const char *member)
+static const char *irregular_extent(Emitter *emitter, const Place *place, const char *member,
+                                    bool is_whole)
 {
     const Capture *array = kernel_capture_of(emitter->kernel, place);
     bool scattered = place_is_scattered(place);
     int64_t period = scattered || !place->period ? place->storage.size : (int64_t)place->period;
     const char *fields =
-        text(emitter, ".irregular = 1, .scattered = %d, .dimensions = 2, .stride[1] = %" PRId64,
-             scattered, period);
+        text(emitter, ".irregular = %d, .scattered = %d, .dimensions = 2, .stride[1] = %" PRId64,
+             !is_whole, scattered, period);
 
     if (!array || !array->size)
         return fields;
@@ -82,7 +83,9 @@ void describe_footprints(GString *out, Emitter *emitter, const Inspection *inspe
             out,
             "        {%s,\n         .size = %d, .is_real = %d, .group = %d, .written = %d, "
             ".summed = %d, .read = %d, .guarded = %d, .steers = %d, .zeroed = %d},\n",
-            (regular ? regular_extent : irregular_extent)(emitter, place, origin),
+            regular ? regular_extent(emitter, place, origin)
+                    : irregular_extent(emitter, place, origin,
+                                       g_hash_table_contains(inspection->whole, place)),
             place->storage.size, type_facts[place->storage.type].is_real, group_of(emitter, access),
             access->written, place->mode == ACCESS_SUMMED, access->read, access->guarded,
             g_hash_table_contains(inspection->steering, place),

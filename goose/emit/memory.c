@@ -78,6 +78,15 @@ static Addresses lane_addresses(Emitter *emitter, const Place *place, const Loop
     return at;
 }
 
+/* Beside an inner loop, an access takes little of the time. */
+static const char *temperature(const Emitter *emitter, const Loop *scope)
+{
+    EACH_POINTER (const Value, value, emitter->live)
+        if (value->op == OP_PHI && value->loop->parent == scope)
+            return "_cold";
+    return "";
+}
+
 static const char *wide_load(Emitter *emitter, const Value *load, int copy)
 {
     Addresses at = lane_addresses(emitter, load->place, load->scope, load->type, copy);
@@ -87,7 +96,8 @@ static const char *wide_load(Emitter *emitter, const Value *load, int copy)
     if (!at.same_type)
         return text(emitter, "LOAD_LANES(%s, %s, %s, %s)", type, stored, at.of_lane, mask);
     if (!at.offsets)
-        return text(emitter, "%s_load(%s, %s, %s)", type, at.first, at.stride, mask);
+        return text(emitter, "%s_load%s(%s, %s, %s)", type, temperature(emitter, load->scope),
+                    at.first, at.stride, mask);
     return text(emitter, "GATHER_LANES(%s, %s, %s, %s + vi64_iota() * %s, %s)", type, stored,
                 at.first, at.offsets, at.stride, mask);
 }
@@ -122,8 +132,8 @@ static void emit_wide_store(Emitter *emitter, const Loop *scope, const Store *st
     bool adds = store->place->mode == ACCESS_SUMMED;
 
     if (at.same_type && !at.offsets)
-        emit_line(emitter, scope, "%s_%s(%s, %s, %s, %s);", type, adds ? "add_to" : "store",
-                  at.first, at.stride, value, mask);
+        emit_line(emitter, scope, "%s_%s%s(%s, %s, %s, %s);", type, adds ? "add_to" : "store",
+                  temperature(emitter, scope), at.first, at.stride, value, mask);
     else
         emit_line(emitter, scope, "EACH_LANE_UNROLLED(%s, *(%s *)(%s) %s %s[lane]);", mask,
                   storage_name(store->place->storage), at.of_lane, adds ? "+=" : "=", value);

@@ -57,17 +57,82 @@ static Value *index_mask(Graph *graph, Value *index)
                                                 : index_mask(graph, index->args[1]));
 }
 
+/* Whether the mask leaves out no index of a run for being invalid. */
+static bool uses_every_index(const Value *mask, const Value *index)
+{
+    if (mask->op == OP_AND)
+        return uses_every_index(mask->args[0], index) && uses_every_index(mask->args[1], index);
+    if (scope_depth(mask->scope) < index->scope->depth || mask->op == OP_WITHIN)
+        return true;
+    if (mask->op == OP_NOT_EQUAL && !is_real(mask->args[0]))
+        return mask->args[0] == index
+                   ? index->source != NULL
+                   : mask->args[0]->op == OP_COUNTER && mask->args[1]->op == OP_COUNTER;
+    return false;
+}
+
+/* For x[index[j]], the touch becomes a run of the indices. They then belong to no one iteration. */
+static void look_through_indices(Touch *touch, const Planner *planner, const Use *use)
+{
+    const Place *place = use->place;
+    Value *index = place->index;
+
+    touch->scale = 1;
+    if (!index || place->mode == ACCESS_ORDERED || (use->written && place->mode != ACCESS_SUMMED))
+        return;
+    if (index->op == OP_MULTIPLY && index->args[1]->op == OP_CONSTANT) {
+        touch->scale = index->args[1]->integer;
+        index = index->args[0];
+    }
+    if (index->op == OP_CONVERT && !is_real(index->args[0]))
+        index = index->args[0];
+    for (int d = 0; d < SKEIN_MAX_NESTING; d++)
+        if (place->stride[d])
+            return;
+    Loop *loop = place->scope;
+
+    if (index->op != OP_LOAD || index->place->scope != loop || loop->depth == 0 || !loop->trips ||
+        index->place->storage.size < 4 ||
+        (index->place->index && index->place->index->scope == loop) ||
+        index->place->stride[loop->depth]->op != OP_CONSTANT ||
+        !uses_every_index(index->args[0], index) ||
+        !uses_every_index(cheap_part(planner, use->mask, touch), index))
+        return;
+    touch->indices = index->place;
+    touch->is_run = true;
+    touch->scope = loop->parent;
+}
+
+/* Finding which elements of a table the loop reads, or of a histogram it adds to, would take as
+ * long as the loop itself. */
+static bool counts_as_whole(const Kernel *kernel, const Planner *planner, const GArray *uses,
+                            const Place *place)
+{
+    enum { LARGEST_TABLE = 1 << 20 };
+    const Capture *array = kernel_capture_of(kernel, place);
+
+    EACH (const Use, use, uses)
+        if (use->place->source == place->source &&
+            (use->written ? use->place->mode != ACCESS_SUMMED : place->mode == ACCESS_SUMMED))
+            return false;
+    return array && array->size > 0 && array->size <= LARGEST_TABLE &&
+           traits_of(planner, place->index) & (FROM_REALS | FROM_INNER_LOOP);
+}
+
 static void add_touch(Inspection *inspection, const Planner *planner, const Use *use)
 {
     Graph *graph = planner->graph;
     Place *place = use->place;
     Loop *own = place->scope;
     bool is_run = own->depth > 0 && own->trips && !(place->index && place->index->scope == own);
-    Touch touch = {place, NULL, is_run ? own->parent : own, is_run};
+    Touch touch = {.place = place, .scope = is_run ? own->parent : own, .is_run = is_run};
 
-    touch.mask = build_binary(graph, OP_AND, cheap_part(planner, use->mask, &touch),
-                              index_mask(graph, place->index));
-    if (is_run)
+    look_through_indices(&touch, planner, use);
+
+    touch.mask =
+        build_binary(graph, OP_AND, cheap_part(planner, use->mask, &touch),
+                     index_mask(graph, touch.indices ? touch.indices->index : place->index));
+    if (touch.is_run)
         touch.mask =
             build_binary(graph, OP_AND, touch.mask, build_convert(graph, TYPE_BOOL, own->trips));
     EACH (const Touch, known, inspection->touches)
@@ -102,6 +167,9 @@ static void find_steering(const Inspection *inspection, const Kernel *kernel)
         if (value->scope && !value->scope->trips)
             add_loop(values, value->scope);
     }
+    EACH (const Touch, touch, inspection->touches)
+        if (touch->indices)
+            add_address(values, touch->indices, touch->mask, touch->indices->scope);
     kernel_close_values(kernel, values);
     EACH_POINTER (const Value, value, values)
         if (value->op == OP_LOAD)
@@ -117,15 +185,22 @@ bool inspection_init(Inspection *inspection, Kernel *kernel, GError **error)
 {
     g_autoptr(GArray) uses = kernel_uses(kernel);
     g_autofree guint8 *traits = g_new0(guint8, kernel->graph.value_count);
+    Planner planner = {&kernel->graph, traits};
 
     *inspection = (Inspection){g_array_new(FALSE, FALSE, sizeof(Touch)), g_ptr_array_new(),
-                               g_hash_table_new(NULL, NULL)};
+                               g_hash_table_new(NULL, NULL), g_hash_table_new(NULL, NULL)};
     g_array_sort(uses, loads_first);
-    EACH (const Use, use, uses)
-        if (!place_is_regular(use->place))
-            add_touch(inspection, &(Planner){&kernel->graph, traits}, use);
+    EACH (const Use, use, uses) {
+        if (place_is_regular(use->place))
+            continue;
+        if (counts_as_whole(kernel, &planner, uses, use->place))
+            g_hash_table_add(inspection->whole, use->place);
+        else
+            add_touch(inspection, &planner, use);
+    }
     EACH (const Touch, touch, inspection->touches)
-        add_address(inspection->live, touch->place, touch->mask, touch->scope);
+        add_address(inspection->live, touch->indices ? touch->indices : touch->place, touch->mask,
+                    touch->scope);
     kernel_close_values(kernel, inspection->live);
     EACH_POINTER (const Value, value, inspection->live)
         if (value->op == OP_READ)
@@ -143,4 +218,5 @@ void inspection_clear(Inspection *inspection)
     g_array_unref(inspection->touches);
     g_ptr_array_unref(inspection->live);
     g_hash_table_unref(inspection->steering);
+    g_hash_table_unref(inspection->whole);
 }

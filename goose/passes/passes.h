@@ -29,12 +29,16 @@ typedef struct {
     Value *mask;
     Loop *scope;
     bool is_run; /* it covers all trips of the place's own loop, which lies just inside */
+    /* Or a run of the index array that the place's address is a multiple of, plus a constant: */
+    Place *indices;
+    int64_t scale;
 } Touch;
 
 typedef struct {
     GArray *touches;      /* a load's comes before those that depend on it */
     GPtrArray *live;      /* the values that they need */
     GHashTable *steering; /* the places whose values lead to other loads */
+    GHashTable *whole;    /* the irregular places that count as all of their declared arrays */
 } Inspection;
 
 /* Must be cleared even if it refuses the loop. */

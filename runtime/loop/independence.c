@@ -86,6 +86,7 @@ static Range iteration_range(const Survey *survey, const bool *suspect, int grou
     SkeinSpan spans[loop->footprint_count];
     Range all = {INT64_MAX, INT64_MIN};
 
+    empty_spans(spans, loop->footprint_count);
     if (loop->inspector)
         loop->inspector(loop->captured, n, n + 1, spans, NULL, NULL);
     for (int f = 0; f < loop->footprint_count; f++) {

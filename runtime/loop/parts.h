@@ -26,6 +26,12 @@ static inline int64_t divide_up(int64_t a, int64_t b)
     return (a + b - 1) / b;
 }
 
+static inline void empty_spans(SkeinSpan *spans, int count)
+{
+    for (int f = 0; f < count; f++)
+        spans[f] = SKEIN_EMPTY_SPAN;
+}
+
 /* footprint.c */
 Range skein_footprint_range(const SkeinFootprint *f);
 /* Divides every distance between its elements. */

@@ -39,14 +39,7 @@ typedef struct {
 static void join_spans(SkeinSpan *into, const SkeinSpan *spans, int count)
 {
     for (int f = 0; f < count; f++)
-        if (spans[f].low <= spans[f].high)
-            skein_widen(&into[f], spans[f].low, spans[f].high - spans[f].low, 2);
-}
-
-static void empty_spans(SkeinSpan *spans, int count)
-{
-    for (int f = 0; f < count; f++)
-        spans[f] = SKEIN_EMPTY_SPAN;
+        skein_join_span(&into[f], spans[f]);
 }
 
 static void inspect_chunk(void *context, int64_t chunk, int worker)
@@ -97,6 +90,8 @@ bool skein_survey_visit(const Survey *survey, SkeinVisitor *visit, void *context
 {
     const SkeinLoop *loop = survey->loop;
     SkeinSpan unused[loop->footprint_count + 1];
+
+    empty_spans(unused, loop->footprint_count);
 
     return !loop->inspector ||
            loop->inspector(loop->captured, survey->first, survey->first + survey->count, unused,

@@ -4,7 +4,8 @@
  *   T_splat(x)  T_iota()  T_select(mask, a, b)  T_lt, T_le, T_eq, T_ne (giving a vmask)
  *   T_load(address, stride, mask)  T_store(address, stride, value, mask)  T_add_to(the same)
  *
- * and the floating types have T_sqrt and T_rsqrt. Lanes that a mask leaves out touch no memory.
+ * and the floating types have T_sqrt and T_rsqrt. Lanes that a mask leaves out touch no memory. The
+ * last three have versions ending in _cold, which are not inlined and so compile faster.
  *
  * LANE_BYTES is the widest element in use. With 8, the default, 32-bit types take half a register;
  * with 4 there are twice the lanes and no 64-bit types. */
@@ -126,6 +127,18 @@ FN int vmask_last(vmask mask)
         } else {                                                                                   \
             EACH_LANE_UNROLLED(mask, *(S *)(address + lane * stride) += value[lane]);              \
         }                                                                                          \
+    }                                                                                              \
+    LARGE_FN v##S v##S##_load_cold(const char *address, i64 stride, vmask mask)                    \
+    {                                                                                              \
+        return v##S##_load(address, stride, mask);                                                 \
+    }                                                                                              \
+    LARGE_FN void v##S##_store_cold(char *address, i64 stride, v##S value, vmask mask)             \
+    {                                                                                              \
+        v##S##_store(address, stride, value, mask);                                                \
+    }                                                                                              \
+    LARGE_FN void v##S##_add_to_cold(char *address, i64 stride, v##S value, vmask mask)            \
+    {                                                                                              \
+        v##S##_add_to(address, stride, value, mask);                                               \
     }
 
 DEFINE_LANE_TYPE(f32)

@@ -2,7 +2,7 @@
 #ifndef SKEIN_LANES_AVX512_H
 #define SKEIN_LANES_AVX512_H
 
-#include <immintrin.h>
+#include <skein/intrinsics.h>
 
 #if LANE_BYTES == 8
 typedef __mmask8 vmask;

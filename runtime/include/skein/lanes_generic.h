@@ -4,7 +4,7 @@
 #define SKEIN_LANES_GENERIC_H
 
 #ifdef __AVX2__
-#include <immintrin.h>
+#include <skein/intrinsics.h>
 #if LANE_BYTES == 8
 #define INTRINSIC_32(name) _mm_##name
 #else

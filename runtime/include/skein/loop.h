@@ -3,6 +3,7 @@
 #ifndef SKEIN_LOOP_H
 #define SKEIN_LOOP_H
 
+#include <skein/inspector.h>
 #include <skein/loop_kernel.h>
 #include <skein/skein.h>
 
@@ -35,56 +36,16 @@ typedef struct {
     bool zeroed;    /* cleared before the loop, for --goose-zero-results */
 } SkeinFootprint;
 
-/* False only if the two certainly share no byte. */
-bool skein_footprints_overlap(const SkeinFootprint *a, const SkeinFootprint *b);
-/* False only if different iterations certainly share no byte through them. */
-bool skein_footprints_cross(const SkeinFootprint *a, const SkeinFootprint *b);
-
-/* The lowest and highest address at which an element starts. */
-typedef struct {
-    int64_t low, high;
-} SkeinSpan;
-
-#define SKEIN_EMPTY_SPAN ((SkeinSpan){INT64_MAX, INT64_MIN})
-
-/* `count` elements that one iteration touches through one footprint. */
-typedef struct {
-    int footprint;
-    int64_t iteration, address, stride, count;
-} SkeinRun;
-
-/* Returns false to end the inspection. */
-typedef bool SkeinVisitor(void *context, const SkeinRun *run);
-
-/* Computes only the addresses of the irregular accesses of iterations [first, end). It gives their
- * spans, by footprint, and shows each run to the visitor, if there is one, before reading it. */
-typedef bool SkeinInspector(void *const *captured, int64_t first, int64_t end, SkeinSpan *spans,
-                            SkeinVisitor *visit, void *context);
-
-FN void skein_widen(SkeinSpan *span, int64_t address, int64_t stride, int64_t count)
-{
-    int64_t reach = stride * (count - 1);
-    int64_t low = reach < 0 ? address + reach : address,
-            high = reach < 0 ? address : address + reach;
-
-    span->low = low < span->low ? low : span->low;
-    span->high = high > span->high ? high : span->high;
-}
-
 /* The first address from `start` on that is a whole number of periods away from `member`. */
 FN uint64_t skein_first_member(int64_t start, int64_t member, int64_t period)
 {
     return start + ((member - start) % period + period) % period;
 }
 
-/* For the text of an inspector. */
-#define SKEIN_TOUCH(f, address, stride, count)                                                     \
-    do {                                                                                           \
-        const int64_t address_ = (address);                                                        \
-        skein_widen(&span##f, address_, stride, count);                                            \
-        if (visit && !visit(context, &(SkeinRun){f, n0, address_, stride, count}))                 \
-            return false;                                                                          \
-    } while (0)
+/* False only if the two certainly share no byte. */
+bool skein_footprints_overlap(const SkeinFootprint *a, const SkeinFootprint *b);
+/* False only if different iterations certainly share no byte through them. */
+bool skein_footprints_cross(const SkeinFootprint *a, const SkeinFootprint *b);
 
 typedef struct {
     void *address;
