@@ -21,27 +21,52 @@ def skip(reason: str) -> None:
     print(f"skipped: {reason}", file=sys.stderr)
 
 
-def loop_timer(program: Path, size: int, threads: int = 1) -> Timer:
-    """The programs time their own loop, and print the best of ten repeats."""
-    return lambda: float(execute(program, str(size), "10", threads=threads).split()[-1])
+def loop_timer(program: Path, words: list[str], threads: int = 1) -> Timer:
+    """The programs time their own work, and print the seconds last."""
+    return lambda: float(execute(program, *words, threads=threads).split()[-1])
 
 
-def goose(binaries: Path, folder: Path) -> Iterator[Comparison]:
+def build_peers(source: Path, folder: Path) -> dict[str, Path]:
     compilers = {"gcc": ["gcc"], "clang": ["clang", "-fveclib=libmvec"]}
+    styles = {"plain": "-UPEER_OPENMP", "OpenMP": "-DPEER_OPENMP"}
     if not shutil.which("clang"):
         skip("clang is not installed, so gcc is the only peer of goosecc")
         del compilers["clang"]
+    if "PEER_OPENMP" not in source.read_text():
+        del styles["OpenMP"]
+    peers = {}
+    for compiler, command in compilers.items():
+        for style, flag in styles.items():
+            peer = peers[f"{compiler}, {style}"] = folder / f"{compiler}-{style}"
+            execute(
+                *command, "-Ofast", *native_flags(), "-fopenmp", flag, source, "-o", peer, "-lm"
+            )
+    return peers
+
+
+def compare_loop(job: str, ours: Path, peers: dict[str, Path], words: list[str]) -> Comparison:
+    timers = {name: loop_timer(peer, words) for name, peer in peers.items()}
+    return compare(job, partial(loop_timer, ours, words), timers, rounds=5)
+
+
+def goose(binaries: Path, folder: Path) -> Iterator[Comparison]:
     for source in sorted((EXAMPLES / "goose").glob("*.c")):
-        size = {"midpoint": 1 << 24, "mesh1d": 1 << 22}.get(source.stem, 4096)
-        peers = {}
-        for compiler, command in compilers.items():
-            for style, flags in (("plain", []), ("OpenMP", ["-DPEER_OPENMP"])):
-                peer = folder / f"{compiler}-{style}"
-                options = ["-Ofast", *native_flags(), "-fopenmp", *flags]
-                execute(*command, *options, source, "-o", peer, "-lm")
-                peers[f"{compiler}, {style}"] = loop_timer(peer, size)
-        execute(binaries / "goosecc", source, "-o", folder / "goose", "-lm")
-        yield compare(source.stem, partial(loop_timer, folder / "goose", size), peers, rounds=5)
+        if "PEER_OPENMP" in source.read_text():
+            size = {"midpoint": 1 << 24, "mesh1d": 1 << 22}.get(source.stem, 4096)
+            execute(binaries / "goosecc", source, "-o", folder / "goose", "-lm")
+            peers = build_peers(source, folder)
+            yield compare_loop(source.stem, folder / "goose", peers, [str(size), "10"])
+
+
+def shapes(binaries: Path, folder: Path) -> Iterator[Comparison]:
+    source, ours = ROOT / "bench/shapes.c", folder / "goose"
+    execute(binaries / "goosecc", source, "-o", ours, "-lm")
+    peers = build_peers(source, folder)
+    for name in execute(ours).split():
+        yield compare_loop(name, ours, peers, [name])
+    for source in (EXAMPLES / f"goose/{name}.c" for name in ("s8", "s9", "tree")):
+        execute(binaries / "goosecc", "-Ofast", *native_flags(), source, "-o", ours, "-lm")
+        yield compare_loop(source.stem, ours, build_peers(source, folder), [])
 
 
 def square_lattice(side: int) -> str:
@@ -88,6 +113,7 @@ def transport(binaries: Path, folder: Path) -> Iterator[Comparison]:
 
 PARTS: dict[str, Callable[[Path, Path], Iterator[Comparison]]] = {
     "goose": goose,
+    "shapes": shapes,
     "ising": ising,
     "transport": transport,
 }

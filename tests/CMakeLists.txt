@@ -82,7 +82,8 @@ add_width_tests(runtime_narrow_lanes runtime/lanes.c -ffp-contract=fast -fno-str
 add_python_tests(runtime)
 
 if(SKEIN_GOOSE)
-  add_python_tests(goose goose_gpu goose_loops goose_programs goose_random)
+  add_python_tests(goose goose_control goose_gpu goose_guide goose_loops goose_memory goose_options
+    goose_physics goose_programs goose_quadruple goose_random)
 endif()
 if(SKEIN_ISING)
   add_c_test(ising_methods ising/methods.c skein_ising)

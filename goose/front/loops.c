@@ -200,7 +200,7 @@ static bool lower_rolled(Lowering *l, Attempt *attempt)
 
     l->frame = frame.outer;
     l->loop = l->loop->parent;
-    if (done && !alive)
+    if (done && header && !attempt->breaks)
         state_set(l, header->counter, counter_after(l, header, header->trips));
     if (done && frame.returns)
         join_jump(l, join_find(l, JOIN_RETURN), place_read(l, join_find(l, JOIN_RETURN)->flag));

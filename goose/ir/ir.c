@@ -181,6 +181,8 @@ static void find_lineage(Value *value)
         if (!place->scope)
             value->lineage =
                 extend_lineage(extend_lineage(value->lineage, place->offset), place->base->id);
+    } else if (!a) {
+        return;
     } else if (value->op == OP_ADD && !a->source != !b->source) {
         inherit_pointer(value, a->source ? a : b, true);
     } else if ((value->op == OP_SUBTRACT || value->op == OP_COUNTER) && a->source && !b->source) {

@@ -134,6 +134,8 @@ class Pair:
         expected = run(self.reference, number, *SIZES).stdout.split()
         for width in WIDTHS[:3]:
             env = {"SKEIN_VECTOR": width, "OMP_NUM_THREADS": "3", "SKEIN_TRACE": "1"}
+            # PoCL takes seconds to optimise each kernel.
+            env["POCL_EXTRA_BUILD_FLAGS"] = "-cl-opt-disable"
             result = run(self.goose, number, *SIZES, env=env)
             assert not parallel or f": {DEVICE}" in result.stderr, (number, result.stderr)
             assert ("sequential" not in result.stderr) == parallel, (number, result.stderr)

@@ -12,17 +12,20 @@ CONTROL = {
     "a pointer as the counter": "double *p; FOR (p = y; p < y + n; p++) *p += 1; count = p - y;",
     "a start that does more": "FOR (i = 0, s = 0; i < n; i++) s += a[i];",
     "break": PAIRS + "{ if (a[j] > b[i] - 0.9) break; y[i] += a[j]; } iy[0] = j;",
-    "while": ALL + "{ int m = i + 1; iy[i] = 0; while (m != 1) m = m % 2 ? 3 * m + 1 : m / 2, iy[i]++; }",
+    "while": ALL
+    + "{ int m = i + 1; iy[i] = 0; while (m != 1) m = m % 2 ? 3 * m + 1 : m / 2, iy[i]++; }",
     "do, and a test with an effect": ALL
     + "{ k = ia[i] & 7; do { if (k == 3) continue; y[i] += k; } while (k-- > 0); }",
     "for without a test": ALL + "for (j = i;; j /= 2) { z[i] += b[j]; if (!j) break; }",
     "a body that moves its counter": PAIRS + "{ if (a[j] > 0) j++; y[i] += b[j]; }",
     "a bound that shrinks": ALL + "for (j = 0, k = n; j < k; j++, k--) y[i] += a[j] * b[k];",
-    "break in a short loop": ALL + "{ for (k = 0; k < 3; k++) if (v[i][k] > 0.6) break; iy[i] = k; }",
+    "break in a short loop": ALL
+    + "{ for (k = 0; k < 3; k++) if (v[i][k] > 0.6) break; iy[i] = k; }",
     "switch": PAIRS
     + """switch (ia[i] + j & 7) { case 0: continue; case 1: case 2: y[i] += 1;
          default: z[i] += a[j]; break; case 5 ... 6: switch (j) { case 3: s += 1; } case 7: gi++; }""",
-    "switch without a default": ALL + "switch (bytes[i] % 4) { double w; case 1: w = 2; y[i] = w; }",
+    "switch without a default": ALL
+    + "switch (bytes[i] % 4) { double w; case 1: w = 2; y[i] = w; }",
     "return from nested loops": (
         """static int find(double x, int n) { for (int p = 0; p < n; p++)
                for (int q = 0; q < p; q++) if (matrix[p][q] > x) return 1000 * p + q; return -1; }""",
@@ -37,9 +40,11 @@ CONTROL = {
     ),
     "structs as values": (
         VECTOR,
-        ALL + "{ vec w = plus(make(a[i]), make(1)), u = {0}; u = w; y[i] = u.x + u.y + u.z + u.tag[1]; }",
+        ALL
+        + "{ vec w = plus(make(a[i]), make(1)), u = {0}; u = w; y[i] = u.x + u.y + u.z + u.tag[1]; }",
     ),
-    "structs in memory": ALL + "{ struct body own = bodies[i]; own.x[2] += own.tag++; bodies[i] = own; }",
+    "structs in memory": ALL
+    + "{ struct body own = bodies[i]; own.x[2] += own.tag++; bodies[i] = own; }",
     "a local array indexed at run time": ALL
     + "{ int w[5] = {1, 2}; for (j = 0; j < n; j++) w[(i + j) % 5] += j; iy[i] = w[i % 4]; }",
     "a temporary of run-time length": "int d = n % 3 + 1; double sum[3]; "
@@ -69,7 +74,9 @@ RESULTS = {
     + ALL
     + "{ s *= b[i]; t /= b[i]; m *= ia[i] | 1; x ^= ia[i]; gi |= 1 << i % 9; count &= ia[i] | 6;"
     + " low += shorts[i]; } iy[0] = m, iy[1] = x, iy[2] = low;",
-    "fmin and fmax": "s = NAN; " + PAIRS + "{ s = fmin(s, odd[i] + a[j]); t = fmax(odd[j] - i, t); }",
+    "fmin and fmax": "s = NAN; "
+    + PAIRS
+    + "{ s = fmin(s, odd[i] + a[j]); t = fmax(odd[j] - i, t); }",
     "the first least": "s = 99; " + ALL + "if (odd[i] < s && i > 9) { s = odd[i]; count = i; }",
     "the last greatest": ALL + "if (t <= odd[i]) { count = i; dx[1] = a[i]; t = odd[i]; }",
     "a start that is not beaten": "s = -9; t = NAN; "

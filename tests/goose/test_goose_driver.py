@@ -1,3 +1,4 @@
+import re
 import shutil
 
 import pytest
@@ -86,3 +87,53 @@ def test_a_program_refuses_a_missing_device(project):
     run(GOOSECC, "sum.c", "main.c", "-DNAME=first", "-Dsecond=first", cwd=project)
     result = run(project / "a.out", env={"SKEIN_DEVICE": "cuda:99"}, status=1)
     assert "cuda" in result.stderr.lower()
+
+
+@pytest.mark.parametrize("encoding", ["shift_jis", "euc_jp"])
+def test_japanese_comments(project, encoding):
+    text = '/* 表示 */ char *title = "総和";\n' + SUM.replace("sum += i;", "sum += i; /* 加算ソ */")
+    (project / "sum.c").write_bytes(text.replace("\n", "\r\n").encode(encoding))
+    run(GOOSECC, "sum.c", "main.c", "-DNAME=first", "-Dsecond=first", cwd=project)
+    assert run(project / "a.out").stdout == "5050 55 1\n"
+
+
+MAKEFILE = """CFLAGS = -O2 -g -MD -fPIC
+program: main.o first.o libsecond.so
+\t$(CC) -o $@ main.o first.o -L. -lsecond -Wl,-rpath,'$(CURDIR)'
+libsecond.so: second.o
+\t$(CC) -shared -o $@ $<
+-include *.d
+"""
+CMAKE_LISTS = """cmake_minimum_required(VERSION 3.16)
+project(sums C)
+add_library(first STATIC first.c)
+add_library(second SHARED second.c)
+add_executable(program main.c)
+target_link_libraries(program first second)
+"""
+
+
+@pytest.mark.parametrize("system", ["make", "cmake"])
+def test_it_stands_in_for_cc_in_a_project(tmp_path, system):
+    folder = tmp_path / "my project"
+    folder.mkdir()
+    files = {"Makefile": MAKEFILE, "CMakeLists.txt": CMAKE_LISTS, "main.c": MAIN, "sum.h": SUM}
+    files |= {f"{n}.c": f'#define NAME {n}\n#include "sum.h"\n' for n in ("first", "second")}
+    for name, text in files.items():
+        (folder / name).write_text(text)
+    command, output = ["make", "-j4", f"CC={GOOSECC}"], folder
+    if system == "cmake":
+        command, output = ["cmake", "--build", "out", "-j4"], folder / "out"
+        options = [f"-DCMAKE_C_COMPILER={GOOSECC}", "-DCMAKE_BUILD_TYPE=RelWithDebInfo"]
+        run("cmake", "-B", "out", *options, cwd=folder)
+    run(*command, cwd=folder)
+    result = run(output / "program", env={"SKEIN_TRACE": "1"})
+    assert result.stdout == "5050 55 1\n" and result.stderr.count("sum.h:7: cpu") == 2
+
+    # The kernel's own instructions belong to the line of the loop's body.
+    lines = run("objdump", "--disassemble", "--line-numbers", output / "libsecond.so").stdout
+    assert re.search(r"<skein_\w+_portable>:\n(.+\n)*?.*sum\.h:8\b", lines)
+
+    (folder / "sum.h").write_text(SUM.replace("+= i", "+= 2 * i"))
+    run(*command, cwd=folder)
+    assert run(output / "program").stdout == "10100 110 1\n"

@@ -15,7 +15,8 @@ PARALLEL = {
     + ALL
     + "if (degree[i] > 4) q[i] = p[near[i][4]];",
     "triangle": TRIANGLE + "y[i] += a[j] * b[i];",
-    "lower triangle": ALL + "{ for (j = 0; j <= i; j++) { t = matrix[i][j]; y[i] += t * a[j]; } iy[i] = j; }",
+    "lower triangle": ALL
+    + "{ for (j = 0; j <= i; j++) { t = matrix[i][j]; y[i] += t * a[j]; } iy[i] = j; }",
     "window": "FOR (i = 20; i < n; i++) { for (j = i - 20; j < i; j++) y[i] += a[j]; "
     + "for (k = i + 1; k >= i - 1; k--) z[i] += b[k]; }",
     "sparse matrix": POINTERS + SPARSE + "q[i] += m[j] * p[column[j]];",
@@ -41,7 +42,8 @@ PARALLEL = {
     "a row written and read": ALL
     + """{ t = 0; for (j = 0; j < n; j++) t += out[i][j] = a[j] * i;
            for (j = n - 1; j >= 0; j--) out[i][j] /= t + 999; y[i] = out[i][0]; }""",
-    "matrix product": PAIRS + "{ out[i][j] = 0; for (k = 0; k < n; k++) out[i][j] += matrix[i][k] * matrix[k][j]; }",
+    "matrix product": PAIRS
+    + "{ out[i][j] = 0; for (k = 0; k < n; k++) out[i][j] += matrix[i][k] * matrix[k][j]; }",
     "matrix product by rows": ALL
     + "for (k = 0; k < n; k++) for (j = 0; j < n; j++) out[i][j] += matrix[i][k] * matrix[k][j];",
     "elimination": "k = n / 9; FOR (i = k + 1; i <= n; i++) "

@@ -36,7 +36,10 @@ def refusal(tmp_path, loop, pragma="parallel for"):
         (ALL + "for (j = 0; j < n; j++) a[i] += a[j];", WRITTEN),
         (ALL + "for (j = 0; j < i; j++) a[i] -= m[i][j] * a[j];", WRITTEN),
         (ALL + "for (j = 0; j < n; j++) a[i * n + j] = a[(i - 1) * n + j];", WRITTEN),
-        (ALL + "for (j = i; j < n; j++) { a[j] -= b[i]; b[i] = a[i]; }", "another iteration|different iterations"),
+        (
+            ALL + "for (j = i; j < n; j++) { a[j] -= b[i]; b[i] = a[i]; }",
+            "another iteration|different iterations",
+        ),
         (ALL + "for (j = 0; j < n; j++) a[j] = b[i];", "different iterations write the same"),
         (ALL + "for (j = 0; j < n; j++) a[j] *= b[i];", "another iteration|different iterations"),
         (ALL + "a[i / 2] = b[i];", "different iterations write the same"),

@@ -144,6 +144,17 @@ def test_no_races_or_stray_accesses(tmp_path):
     assert not re.search("race|Invalid|divergence|rror", messages), messages[:3000]
 
 
+OTHER_CONSTRUCTS = """#include <math.h>
+double x[9], y[9], *rows[9] = {x, x, x}, least; float f[9]; long l[9]; int n[9], where;
+int main(void) {
+#pragma goose parallel for precision("quadruple")
+for (int i = 0; i < 3; i++) for (int j = 0; j < i; j++) {
+    double r = pow(rows[j][i], asinh(x[j])) + atan2(tan(x[i]), cbrt(jn(i, x[j]))) + ilogb(x[j]);
+    y[j] -= r, f[j] += r, l[j] += j, n[j]++;
+    if (r < least) least = r, where = j; } }
+"""
+
+
 @pytest.mark.skipif(not find_library("nvrtc"), reason="the CUDA toolkit is not installed")
 def test_real_nvrtc_is_called_correctly(tmp_path):
     env = {"LD_LIBRARY_PATH": f"{STAND_INS}/cuda_driver", "XDG_CACHE_HOME": str(tmp_path)}
@@ -155,12 +166,17 @@ def test_every_kernel_compiles_for_sm_90(tmp_path):
     """Leaves each kernel's registers and spills in tests/registers.txt of the build."""
     (tmp_path / "sources").mkdir()
     env = {"XDG_CACHE_HOME": str(tmp_path), "STAND_IN_SOURCES": str(tmp_path / "sources")}
-    programs = [[path.stem] for path in sorted((EXAMPLES / "goose").glob("*.c"))]
+    env |= {**STAND_IN, "SKEIN_DEVICE": "cuda"}
+    examples = sorted((EXAMPLES / "goose").glob("*.c"))
+    programs = [[path.stem] for path in examples if "PEER_OPENMP" in path.read_text()]
     programs.append(["gravity", "-DSINGLE"])
-    run_every_kernel(tmp_path, {**env, **STAND_IN, "SKEIN_DEVICE": "cuda"}, programs, 7)
+    run_every_kernel(tmp_path, env, programs, 7)
+    (tmp_path / "rest.c").write_text(OTHER_CONSTRUCTS)
+    run(BIN / "goosecc", "--goose-arch=nvidia", "rest.c", cwd=tmp_path)
+    run(tmp_path / "a.out", env=env)
 
     sources = sorted((tmp_path / "sources").iterdir(), key=lambda path: path.stat().st_mtime_ns)
-    titles = ["skein-ising", "skein-transport", *map(" ".join, programs)]
+    titles = ["skein-ising", "skein-transport", *map(" ".join, programs), "other constructs"]
     report = ""
     for title, source in zip(titles, sources, strict=True):
         log = compile_with_nvrtc(source.read_bytes())
