@@ -151,7 +151,10 @@ static void find_scope(Value *value)
         value->scope = value->loop;
         value->varying |= value->op == OP_PHI || value->loop->depth == 0;
         break;
-    case OP_EXIT: value->scope = value->args[0]->loop->parent; break;
+    case OP_EXIT:
+        g_assert(value->args[0]);
+        value->scope = value->args[0]->loop->parent;
+        break;
     case OP_LOAD:
         value->scope = deeper_scope(value->scope, value->place->scope);
         value->varying = place_varies(value->place);

@@ -23,12 +23,14 @@ CONTROL = {
     + "{ for (k = 0; k < 3; k++) if (v[i][k] > 0.6) break; iy[i] = k; }",
     "switch": PAIRS
     + """switch (ia[i] + j & 7) { case 0: continue; case 1: case 2: y[i] += 1;
-         default: z[i] += a[j]; break; case 5 ... 6: switch (j) { case 3: s += 1; } case 7: gi++; }""",
+         default: z[i] += a[j]; break; case 5 ... 6: switch (j) { case 3: s += 1; }
+         case 7: gi++; }""",
     "switch without a default": ALL
     + "switch (bytes[i] % 4) { double w; case 1: w = 2; y[i] = w; }",
     "return from nested loops": (
         """static int find(double x, int n) { for (int p = 0; p < n; p++)
-               for (int q = 0; q < p; q++) if (matrix[p][q] > x) return 1000 * p + q; return -1; }""",
+               for (int q = 0; q < p; q++) if (matrix[p][q] > x) return 1000 * p + q;
+           return -1; }""",
         ALL + "iy[i] = find(b[i] * 0.7, n);",
     ),
     "macros": (
@@ -41,7 +43,8 @@ CONTROL = {
     "structs as values": (
         VECTOR,
         ALL
-        + "{ vec w = plus(make(a[i]), make(1)), u = {0}; u = w; y[i] = u.x + u.y + u.z + u.tag[1]; }",
+        + "{ vec w = plus(make(a[i]), make(1)), u = {0}; u = w; y[i] = u.x + "
+        + "u.y + u.z + u.tag[1]; }",
     ),
     "structs in memory": ALL
     + "{ struct body own = bodies[i]; own.x[2] += own.tag++; bodies[i] = own; }",
@@ -58,14 +61,20 @@ CONTROL = {
     "a temporary under the same test twice": ALL
     + "{ if (a[i] > 0) t = b[i]; y[i] = 1; if (a[i] > 0 && i > 3) z[i] = t; }",
     "classes of numbers": ALL
-    + """{ t = odd[i] * (i % 5 == 1 ? 1e-310 : i % 5 - 2); iy[i] = isnan(t) + 2 * isinf(t) + 8 * isfinite(t)
-           + 16 * isnormal(t) + 32 * (t == t && signbit(t)) + 64 * fpclassify(t) + 999 * isgreater(t, 1)
-           + 3000 * islessgreater(t, 0) + 7000 * isunordered(a[i], t) + 20000 * islessequal(t, 2); }""",
+    + """{ t = odd[i] * (i % 5 == 1 ? 1e-310 : i % 5 - 2); iy[i] = isnan(t) + 2 * isinf(t)
+           + 8 * isfinite(t)
+           + 16 * isnormal(t) + 32 * (t == t && signbit(t)) + 64 * fpclassify(t)
+           + 999 * isgreater(t, 1)
+           + 3000 * islessgreater(t, 0) + 7000 * isunordered(a[i], t)
+           + 20000 * islessequal(t, 2); }""",
     "parts of numbers": ALL
     + """{ int e, q; double whole; y[i] = frexp(ia[i] * a[i], &e) + modf(9 * a[i], &whole);
-           z[i] = remquo(ia[i], b[i], &q) + ldexp(a[i], i % 9) + scalblnf(1.5f, ia[i] / 20) + logb(b[i]);
-           iy[i] = e + 100 * whole + 1000 * (q % 8) + ilogb(a[i]) + lround(9 * a[i]) + llrint(quarters[i]);
-           sincos(a[i], &v[i][0], &v[i][1]); v[i][2] = lgamma(b[i]) + nextafter(b[i], 2) + exp10(a[i]); }""",
+           z[i] = remquo(ia[i], b[i], &q) + ldexp(a[i], i % 9) + scalblnf(1.5f, ia[i] / 20)
+           + logb(b[i]);
+           iy[i] = e + 100 * whole + 1000 * (q % 8) + ilogb(a[i]) + lround(9 * a[i])
+           + llrint(quarters[i]);
+           sincos(a[i], &v[i][0], &v[i][1]); v[i][2] = lgamma(b[i]) + nextafter(b[i], 2)
+           + exp10(a[i]); }""",
 }
 
 RESULTS = {
@@ -95,9 +104,11 @@ RESULTS = {
     "extremes of each type": "short low = 9; unsigned long high = 5; float f = 0; "
     + ALL
     + """{ if (shorts[i] < low) low = shorts[i]; unsigned long w = (unsigned long)ia[i] << 50 | i;
-           high = w > high ? w : high; if (b[i] > f) f = b[i]; } iy[0] = low, iy[1] = high, fy[0] = f;""",
+           high = w > high ? w : high; if (b[i] > f) f = b[i]; }
+         iy[0] = low, iy[1] = high, fy[0] = f;""",
     "the nearest to each": ALL
-    + "{ t = 9; for (j = 0; j < n; j++) if (j != i && fabs(a[i] - a[j]) < t) t = fabs(a[i] - a[j]), iy[i] = j; }",
+    + "{ t = 9; for (j = 0; j < n; j++) if (j != i && fabs(a[i] - a[j]) < t) "
+    + "t = fabs(a[i] - a[j]), iy[i] = j; }",
 }
 
 pair, test_answer_is_that_of_cc = suite(CONTROL | RESULTS)

@@ -22,7 +22,8 @@ GUIDE = {
         f"FOR<loopcounter(i) result(s)> {RANGE}{{ t = (i + 0.5) / n; s += bell(t) / n; }}",
     ),
     "3.4 and 4.1 clauses, said twice": (
-        'FOR<precision ("double") loopcounter(j, i) result(v[i][0..THREE-1],y[i]) precision("double")> '
+        'FOR<precision ("double") loopcounter(j, i) '
+        + 'result(v[i][0..THREE-1],y[i]) precision("double")> '
         + f"""{RANGE}{{ for (k = 0; k < 3; k++) v[i][k] = 0; y[i] = 0;
               {INNER}{{ {DIFFERENCE} t = 1 / sqrt({SQUARE} + gs);
                         for (k = 0; k < 3; k++) v[i][k] += b[j] * t * dx[k]; y[i] -= t; }} }}"""
@@ -47,7 +48,9 @@ static double root(double r) { int m; double x = 1;
     "5.4 each form of step": ALL
     + """for (k = 0; k <= 4; k = k + 2) for (count = 1; count < 9; count += 3)
              y[i] += a[k + count];""",
-    "5.6.2 and 5.6.3 inputs written, results read": f"FOR<ivar(z[i]) cvar(t) result(y[i])> {RANGE}{INNER}"
+    "5.6.2 and 5.6.3 inputs written, results read": (
+        f"FOR<ivar(z[i]) cvar(t) result(y[i])> {RANGE}{INNER}"
+    )
     + "{ z[i] = t = a[j]; y[i] = 0.5 * (y[i] + t); y[i] = y[i] + 1; y[i] -= b[j]; }",
     "5.6.4 a result assigned in the inner loop": ALL + "{ " + INNER + "y[i] = a[j]; z[i] = 1; }",
     "5.6.5 results that start from a value": "for (i = 0; i < n; i++) y[i] = 7; "

@@ -56,7 +56,9 @@ PARALLEL = {
     + "{ int w[2] = {1}; if (ia[i] > 0) w[1] = 5; iy[i] = w[1]; }",
     "a start that the last run left": "int from = 0; for (k = 0; k < 2; k++) "
     + "FOR (int p = from; p < n; p++) { y[p] += 1; from = p; }",
-    "an index that wraps where it is not used": "FOR (i = 0; i < n; i++) if (i > 0) y[i] = a[(unsigned)i - 1u];",
+    "an index that wraps where it is not used": (
+        "FOR (i = 0; i < n; i++) if (i > 0) y[i] = a[(unsigned)i - 1u];"
+    ),
     "only constants": ALL + "{ y[i] = 2; fy[i] = n; iy[i] = 'a'; }",
     "dangling else": "if (n % 2) " + ALL + "y[i] = 1; else y[0] = -1;",
     "early returns": (

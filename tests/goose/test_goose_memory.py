@@ -28,7 +28,8 @@ PARALLEL = {
     "action and reaction": TRIANGLE
     + """{ for (k = 0; k < 3; k++) dx[k] = matrix[j][k] - matrix[i][k];
            t = exp(-dx[0] * dx[1]); s += t;
-           if (t < 1) for (k = 0; k < 3; k++) { v[i][k] += t * dx[k]; v[j][k] = v[j][k] - t * dx[k]; } }""",
+           if (t < 1) for (k = 0; k < 3; k++) { v[i][k] += t * dx[k];
+           v[j][k] = v[j][k] - t * dx[k]; } }""",
     "reaction in structs": TRIANGLE
     + "{ t = bodies[i].mass * bodies[j].x[0]; bodies[i].force += t; bodies[j].force -= t; }",
     "reaction alone": PAIRS + "{ z[j] -= a[i]; fy[j] += 1; iy[j] += i; }",
@@ -53,7 +54,8 @@ PARALLEL = {
     + "m[i][j][1] = a[j];",
     "arrays of pointers": ALL
     + """{ for (k = 0; k < 3; k++) to[i][k] = 0;
-           for (j = 0; j < n; j++) if (i != j) for (k = 0; k < 3; k++) to[i][k] += from[j][k] - from[i][k]; }""",
+           for (j = 0; j < n; j++) if (i != j)
+               for (k = 0; k < 3; k++) to[i][k] += from[j][k] - from[i][k]; }""",
     "reaction through pointers": TRIANGLE + "{ to[i][1] += from[j][0]; to[j][1] -= from[i][2]; }",
     "linked lists": ALL + "for (struct node *p = &nodes[i]; p; p = p->next) y[i] += p->value;",
     "red and black": "FOR (i = 1; i < n; i++) { k = 2 * (order[i] % 150); "
