@@ -206,9 +206,8 @@ static Value *simplify_integer(Op op, Value *a, Value *b)
 {
     if (is_integer_constant(b, 0) && (op == OP_ADD || op == OP_SUBTRACT))
         return a;
-    if (is_integer_constant(b, 1) && (op == OP_MULTIPLY || op == OP_DIVIDE))
-        return a;
-    return is_integer_constant(b, 0) && op == OP_MULTIPLY ? b : NULL;
+    /* A product with 0 stays one, since it may be a link in a reduction. */
+    return is_integer_constant(b, 1) && (op == OP_MULTIPLY || op == OP_DIVIDE) ? a : NULL;
 }
 
 static bool is_sum_of_squares(const Value *value, int most_terms)

@@ -83,6 +83,9 @@ RESULTS = {
     + ALL
     + "{ s *= b[i]; t /= b[i]; m *= ia[i] | 1; x ^= ia[i]; gi |= 1 << i % 9; count &= ia[i] | 6;"
     + " low += shorts[i]; } iy[0] = m, iy[1] = x, iy[2] = low;",
+    "a factor of zero": "unsigned m = 3; "
+    + ALL
+    + "{ m *= ia[i] | 1; if (a[i] > 9) m *= 0; } iy[0] = m;",
     "fmin and fmax": "s = NAN; "
     + PAIRS
     + "{ s = fmin(s, odd[i] + a[j]); t = fmax(odd[j] - i, t); }",
