@@ -134,7 +134,7 @@ static void histogram(Data data, int n)
                 bins[(int)(r * BINS)]++;
         }
     }
-    data.c[0] = bins[BINS / 2];
+    data.c[0] = bins[BINS >> 1];
 }
 
 static void closest_pair(Data data, int n)

@@ -2,14 +2,20 @@ pkg_check_modules(LIBXML REQUIRED IMPORTED_TARGET libxml-2.0)
 find_package(HDF5 REQUIRED COMPONENTS C)
 
 add_library(skein_transport STATIC
-  input/choice.c input/geometry.c input/ids.c input/library.c input/materials.c input/neighbours.c
-  input/nesting.c input/problem.c input/region.c input/settings.c input/sources.c input/spectrum.c
-  input/tallies.c input/xml.c
-  run/bank.c run/gpu_schedule.c run/results.c run/schedule.c run/simulation.c run/sink.c
-  output/h5.c output/statepoint.c)
+  input/catalogue.c input/data_file.c input/distributions.c input/filters.c input/geometry.c
+  input/groups.c input/ids.c input/lattices.c input/laws.c input/materials.c input/meshes.c
+  input/neighbours.c input/nesting.c input/nuclides.c input/periodic.c input/problem.c
+  input/reader.c input/region.c input/sampling_tables.c input/scores.c input/settings.c
+  input/source_file.c input/sources.c input/surfaces.c input/tallies.c input/tally_lists.c
+  input/temperatures.c input/thermal.c input/xml.c run/bank.c run/entropy.c run/gpu_schedule.c
+  run/results.c run/schedule.c run/simulation.c run/sink.c output/files.c output/h5.c
+  output/report.c output/statepoint.c output/summary.c output/tally_text.c saved_site.c)
 skein_embed_kernels(skein_transport transport_kernel_text
-  kernels/model.h kernels/random.h kernels/particle.h kernels/surface.h kernels/geometry.h
-  kernels/pool.h kernels/device_sink.h kernels/tally.h kernels/events.h kernels/device.h)
+  kernels/nuclear.h kernels/model.h kernels/random.h kernels/particle.h kernels/curved.h
+  kernels/surface.h kernels/lattice.h kernels/geometry.h kernels/pool.h kernels/device_sink.h
+  kernels/functions.h kernels/cross_sections.h kernels/laws.h kernels/thermal.h kernels/mt.h
+  kernels/reactions.h kernels/source.h kernels/mesh.h kernels/scores.h kernels/tally.h
+  kernels/events.h kernels/device.h)
 target_include_directories(skein_transport SYSTEM PUBLIC ${HDF5_INCLUDE_DIRS})
 target_link_libraries(skein_transport PUBLIC skein_common PkgConfig::LIBXML ${HDF5_C_LIBRARIES})
 

@@ -8,56 +8,168 @@
 enum { MAX_PARTICLES = 1000000000, MAX_BATCHES = 10000000 };
 
 typedef struct {
+    const int *of;
+    int count;
+} Integers;
+
+typedef struct {
+    const double *of;
+    int count;
+} Reals;
+
+typedef struct {
+    const char **of;
+    int count;
+} Names;
+
+/* What the command line adds to the model. */
+typedef struct {
+    int particles; /* 0 leaves the model's number */
+    gboolean tallies_regions, checks_overlaps, targets_rest;
+} Overrides;
+
+typedef struct {
+    const char *folder;
+    bool summary, tallies;
+    bool source, source_apart, latest_source;
+    Integers statepoint_batches, source_batches; /* the last batch is always among the first */
+} Outputs;
+
+typedef struct {
     bool eigenvalue; /* otherwise a fixed source */
-    int particles, batches, inactive;
+    int particles, generations, batches, inactive;
+    bool has_triggers;
+    int most_batches, trigger_interval;
     u64 seed;
     double source_strength;
-    bool saves_source;
-
+    int entropy_mesh; /* or NONE */
+    long long lost_limit;
+    Outputs outputs;
 } Settings;
 
-/* As the input stated it, for the statepoint. */
+typedef enum { METRIC_VARIANCE, METRIC_SIGMA, METRIC_RELATIVE } Metric;
+
+/* On k, or on every bin of one Score of a tally. */
+typedef struct {
+    int tally, score; /* the first is NONE for k */
+    Metric metric;
+    double threshold;
+    bool ignores_zeros;
+} Trigger;
+
+/* The records hold the input as it was stated, for the output files. Those with an id start with
+ * it.
+ */
+
+typedef struct {
+    const char *name;
+    double mass;
+} NuclideRecord;
+
 typedef struct {
     int id;
-    const char *type;
-    int bin_count;
-    const int *ids;      /* what the bins name, or NULL */
-    const double *edges; /* or the energies between them */
-    int entry_count;     /* of ids or edges */
-} FilterRecord;
+    const char *name, *macroscopic; /* the second is NULL with continuous energy */
+    Names nuclides, bindings;
+    const double *densities;    /* by nuclide, in atoms/(barn cm) */
+    double density;             /* their sum, or the factor of the macroscopic data */
+    double temperature, volume; /* negative if not given */
+    bool depletable;
+} MaterialRecord;
+
+typedef struct {
+    int id;
+    const char *name, *type, *boundary;
+    Reals coefficients;
+} SurfaceRecord;
+
+typedef struct {
+    int id;
+    const char *name, *region;
+    int universe;   /* an id, like the fills */
+    Integers fills; /* several for a distributed material; NONE is the void */
+    Reals temperatures, rotation;
+} CellRecord;
+
+typedef struct {
+    int id;
+    const char *name;
+    double anchor[3]; /* the lower corner, or a hexagonal one's centre */
+} LatticeRecord;
 
 typedef struct {
     int id;
     const char *name;
 } MeshRecord;
 
+typedef enum {
+    BY_CELL,
+    BY_UNIVERSE,
+    BY_SURFACE,
+    BY_MATERIAL,
+    BY_INSTANCE,
+    BY_MESH,
+    BY_ENERGY,
+    BY_ENERGY_OUT,
+    BY_FUNCTION,
+    BY_PARTICLE,
+    FILTER_TYPES
+} FilterType;
+
+/* In OpenMC's words; they end with NULL. */
+extern const char *const filter_names[FILTER_TYPES + 1], *const mesh_names[4];
+const char *grid_name(const Mesh *mesh, int axis);
+
+typedef struct {
+    int id;
+    FilterType type;
+    int bin_count;
+    Integers ids; /* that the bins name */
+    Names particles;
+    Reals energies, values; /* the second of an energy function */
+    int interpolation;
+} FilterRecord;
+
 typedef struct {
     int id;
     const char *name;
-    const int *filter_ids;
-    int filter_count;
+    Integers filters; /* by index */
+    Names nuclides, scores;
+    int estimator;
     int bin_count; /* over all filters */
 } TallyRecord;
 
+/* All but the last two lie beside the model's table of the same name. */
+#define PROBLEM_RECORDS(X)                                                                         \
+    X(NuclideRecord, nuclides)                                                                     \
+    X(SurfaceRecord, surfaces)                                                                     \
+    X(CellRecord, cells)                                                                           \
+    X(int, universes)                                                                              \
+    X(LatticeRecord, lattices)                                                                     \
+    X(MeshRecord, meshes)                                                                          \
+    X(TallyRecord, tallies)                                                                        \
+    X(MaterialRecord, materials)                                                                   \
+    X(FilterRecord, filters)
+
 typedef struct {
-    const char *path; /* of the model */
+    const char *path, *folder; /* of the model, or of its settings */
+    Overrides overrides;
     Settings settings;
     char *arena;
     size_t arena_size;
     ModelLayout layout;
     Model model;
-    /* Beside the model's meshes and tallies. */
-    GArray *meshes, *filters, *tallies;
+#define RECORD_ARRAY(Type, name) GArray *name;
+    PROBLEM_RECORDS(RECORD_ARRAY)
+    GArray *triggers;
     int result_count;  /* of all tallies */
     GPtrArray *memory; /* that the records point to */
 } Problem;
 
-/* By SCORE_*, in OpenMC's words; ends with NULL. */
-extern const char *const score_names[SCORE_KINDS + 1];
+#define AT(array, Type, index) (&g_array_index(array, Type, index))
 
-/* `path` is an XML file or a folder with a model.xml. The problem must be cleared even on failure.
- */
-bool problem_init(Problem *problem, const char *path, GError **error);
+/* `path` is an XML file, or a folder with a model.xml or the separate files. With regions, the last
+ * two tallies are by cell and by surface. The problem must be cleared even on failure. */
+bool problem_init(Problem *problem, const char *path, Overrides overrides, GError **error);
 void problem_clear(Problem *problem);
 
 #endif

@@ -1,83 +1,17 @@
-/* Surfaces, cells and lattices. The cells of each universe end up next to each other. */
-#include "transport/input/reader.h"
+/* Cells and what fills them. The cells of each universe end up next to each other. */
+#include "transport/input/xml.h"
+#include "transport/kernels/curved.h"
 
-#include <math.h>
-
-typedef enum {
-    X_PLANE,
-    Y_PLANE,
-    Z_PLANE,
-    PLANE,
-    X_CYLINDER,
-    Y_CYLINDER,
-    Z_CYLINDER,
-    SPHERE
-} SurfaceType;
-
-static Surface make_plane(Reader *r, xmlNode *node, int id, SurfaceType type)
-{
-    Surface surface = {.shape = SHAPE_PLANE, .slope = 1};
-    double c[4] = {type == X_PLANE, type == Y_PLANE, type == Z_PLANE};
-
-    xml_vector(type == PLANE ? c : c + 3, r, node, "coeffs", type == PLANE ? 4 : 1);
-    double length = hypot(hypot(c[0], c[1]), c[2]);
-
-    if (length == 0)
-        refuse(r, node, "plane %d has no normal: its first three coefficients are 0", id);
-    for (int a = 0; a < 3; a++)
-        surface.vector[a] = c[a] / length;
-    surface.target = c[3] / length;
-    return surface;
-}
-
-/* The coefficients are the centre's coordinates across the axis, then the radius. */
-static Surface make_round(Reader *r, xmlNode *node, int id, SurfaceType type)
-{
-    Surface surface = {.shape = SHAPE_ROUND};
-    double c[4];
-    int used = 0;
-
-    xml_vector(c, r, node, "coeffs", type == SPHERE ? 4 : 3);
-    for (int a = 0; a < 3; a++) {
-        if (a != (int)type - X_CYLINDER) {
-            surface.mask[a] = 1;
-            surface.vector[a] = c[used++];
-        }
-    }
-    if (c[used] <= 0)
-        refuse(r, node, "surface %d has radius %g; it must be positive", id, c[used]);
-    surface.target = c[used] * c[used];
-    surface.slope = 2 * c[used];
-    return surface;
-}
-
-static void read_surface(Reader *r, xmlNode *node)
-{
-    static const i32 boundaries[] = {BOUNDARY_OPEN, BOUNDARY_VACUUM, BOUNDARY_REFLECTING,
-                                     BOUNDARY_REFLECTING};
-    int id = define_id(r, node, ID_SURFACE);
-    SurfaceType type = xml_choice(r, node, "type",
-                                  CHOICES("x-plane", "y-plane", "z-plane", "plane", "x-cylinder",
-                                          "y-cylinder", "z-cylinder", "sphere"),
-                                  NONE);
-    Surface surface = type <= PLANE ? make_plane(r, node, id, type) : make_round(r, node, id, type);
-
-    surface.boundary = boundaries[xml_choice(
-        r, node, "boundary", CHOICES("transmission", "vacuum", "reflective", "reflecting"), 0)];
-    if (xml_has(r, node, "albedo") && xml_real(r, node, "albedo") != 1)
-        refuse(r, node, "surface %d has an albedo, which is not supported", id);
-    xml_pass_over(node, "name");
-    g_array_append_val(r->surfaces, surface);
-}
+#include <string.h>
 
 /* A universe exists by being named in a cell. */
 static int universe_of(Reader *r, xmlNode *cell)
 {
-    int id = xml_has(r, cell, "universe") ? (int)xml_integer(r, cell, "universe", 0, INT32_MAX) : 0;
+    int id = xml_integer_or(r, cell, "universe", 0, INT32_MAX, 0);
 
     if (find_id(r, ID_UNIVERSE, id) == NONE) {
-        bind_id(r, ID_UNIVERSE, id, (int)r->universes->len);
-        g_array_append_vals(r->universes, &(Universe){0}, 1);
+        bind_id(r, ID_UNIVERSE, id, add_room(r->universes, 1));
+        add_entries(r->problem->universes, &id, 1);
     }
     return find_id(r, ID_UNIVERSE, id);
 }
@@ -108,109 +42,166 @@ static xmlNode **sort_cells(Reader *r, xmlNode *geometry, int *count)
     return nodes;
 }
 
-/* The input lists each layer as it looks from above, so its first row has the highest y. */
-static void read_tiles(Reader *r, xmlNode *node, int id, const Lattice *lattice)
-{
-    int count, columns = lattice->size[0], rows = lattice->size[1];
-    const int *ids = xml_integers(r, node, "universes", &count);
-    double expected = (double)columns * rows * lattice->size[2];
-
-    if (count != expected)
-        refuse(r, xml_place(node, "universes"),
-               "lattice %d lists %d universes; its dimension needs %.0f", id, count, expected);
-    for (int t = 0; t < count; t++) {
-        int row = t / columns % rows, listed = t + (rows - 1 - 2 * row) * columns;
-        Tile tile = {.universe =
-                         require_id(r, xml_place(node, "universes"), ID_UNIVERSE, ids[listed])};
-
-        g_array_append_val(r->tiles, tile);
-    }
-}
-
-static void read_lattice(Reader *r, xmlNode *node)
-{
-    int id = define_id(r, node, ID_LATTICE);
-    Lattice lattice = {.size = {1, 1, 1}, .first_tile = (i32)r->tiles->len, .outer = NONE};
-    const int *size = xml_integers(r, node, "dimension", &lattice.axes);
-
-    if (find_id(r, ID_UNIVERSE, id) != NONE)
-        refuse(r, node, "%d is the id of both a lattice and a universe", id);
-    if (lattice.axes != 2 && lattice.axes != 3)
-        refuse(r, xml_place(node, "dimension"),
-               "the dimension of lattice %d must have 2 or 3 values", id);
-    xml_vector(lattice.lower, r, node, "lower_left", lattice.axes);
-    xml_vector(lattice.pitch, r, node, "pitch", lattice.axes);
-    for (int a = 0; a < lattice.axes; a++) {
-        lattice.size[a] = size[a];
-        if (lattice.pitch[a] <= 0)
-            refuse(r, xml_place(node, "pitch"), "lattice %d has pitch %g; it must be positive", id,
-                   lattice.pitch[a]);
-    }
-    if (xml_has(r, node, "outer"))
-        lattice.outer =
-            require_id(r, node, ID_UNIVERSE, (int)xml_integer(r, node, "outer", 0, INT32_MAX));
-    read_tiles(r, node, id, &lattice);
-    xml_pass_over(node, "name");
-    g_array_append_val(r->lattices, lattice);
-}
-
-static void read_material_fill(Cell *cell, Reader *r, xmlNode *node)
+static Integers read_material_ids(Reader *r, xmlNode *node)
 {
     int count;
     char **words = xml_words(r, node, "material", &count);
+    int *ids = keep(r, count, sizeof *ids);
 
-    if (count > 1)
-        refuse(r, node, "cell %d has a material for each instance, which is not supported",
-               cell->id);
-    cell->fill_kind = FILL_MATERIAL;
-    if (g_ascii_strcasecmp(words[0], "void") != 0)
-        cell->fill =
-            require_id(r, node, ID_MATERIAL, (int)xml_integer(r, node, "material", 0, INT32_MAX));
+    for (int n = 0; n < count; n++)
+        ids[n] = g_ascii_strcasecmp(words[n], "void") == 0
+                     ? NONE
+                     : xml_id_in(r, node, "material", words[n]);
+    return (Integers){ids, count};
 }
 
-static void read_nested_fill(Cell *cell, Reader *r, xmlNode *node)
+/* Gives the mixture of each instance. A temperature is the cell's, or else the material's. */
+static InstanceList read_material_fill(CellRecord *record, Reader *r, xmlNode *node)
 {
-    int id = (int)xml_integer(r, node, "fill", 0, INT32_MAX);
+    Integers ids = record->fills = read_material_ids(r, node);
+    Reals given = xml_has(r, node, "temperature") ? xml_reals(r, node, "temperature") : (Reals){0};
+    int count = MAX(ids.count, given.count);
+    i32 *mixtures = scratch(r, count, sizeof *mixtures);
+    double *temperatures = keep(r, count, sizeof *temperatures);
+
+    if (ids.count > 1 && given.count > 1 && ids.count != given.count)
+        refuse(r, node, "cell %d has %d materials and %d temperatures", record->id, ids.count,
+               given.count);
+    for (int n = 0; n < count; n++) {
+        int id = ids.of[n % ids.count],
+            material = id == NONE ? NONE : require_id(r, node, ID_MATERIAL, id);
+        double own =
+            id == NONE ? -1 : AT(r->problem->materials, MaterialRecord, material)->temperature;
+
+        temperatures[n] = given.count ? given.of[n % given.count]
+                          : own >= 0  ? own
+                                      : r->options.temperature;
+        if (temperatures[n] < 0)
+            refuse(r, node, "cell %d has a negative temperature", record->id);
+        mixtures[n] = id == NONE ? 0 : mixture_of(r, node, material, temperatures[n]);
+    }
+    record->temperatures = (Reals){temperatures, count};
+    return (InstanceList){mixtures, count, 0};
+}
+
+/* As in OpenMC, the matrix takes a point into the filling: the turns about x, y and z, in that
+ * order, each through the opposite of its angle. */
+static void matrix_of_angles(double *matrix, const double *degrees)
+{
+    for (int n = 0; n < 9; n++)
+        matrix[n] = n % 4 == 0;
+    for (int axis = 0; axis < 3; axis++) {
+        double angle = -degrees[axis] * G_PI / 180;
+        double *first = matrix + 3 * ((axis + 1) % 3), *second = matrix + 3 * ((axis + 2) % 3);
+
+        for (int column = 0; column < 3; column++) {
+            double a = first[column], b = second[column];
+
+            first[column] = cos(angle) * a - sin(angle) * b;
+            second[column] = sin(angle) * a + cos(angle) * b;
+        }
+    }
+}
+
+/* A matrix that was typed with few digits is made exactly orthonormal. */
+static i32 add_rotation(Reader *r, const xmlNode *where, const CellRecord *record)
+{
+    const double typed_error = 1e-3;
+    double matrix[9];
+
+    if (record->rotation.count == 3)
+        matrix_of_angles(matrix, record->rotation.of);
+    else if (record->rotation.count == 9)
+        memcpy(matrix, record->rotation.of, sizeof matrix);
+    else
+        refuse(r, where, "the rotation of cell %d must have 3 angles or 9 elements", record->id);
+    for (double *row = matrix; row < matrix + 9; row += 3) {
+        for (const double *other = matrix; other <= row; other += 3) {
+            double overlap = dot3(row, other);
+
+            if (fabs(overlap - (other == row)) > typed_error)
+                refuse(r, where, "the rotation matrix of cell %d is not orthonormal", record->id);
+            for (int a = 0; a < 3; a++)
+                row[a] = other == row ? row[a] / sqrt(overlap) : row[a] - overlap * other[a];
+        }
+    }
+    return add_reals(r, matrix, 9).first;
+}
+
+static void read_nested_fill(Cell *cell, CellRecord *record, Reader *r, xmlNode *node)
+{
+    int id = xml_id(r, node, "fill");
     bool is_lattice = find_id(r, ID_LATTICE, id) != NONE;
 
     if (!is_lattice && find_id(r, ID_UNIVERSE, id) == NONE)
         refuse(r, node, "cell %d is filled with %d, which is no universe or lattice", cell->id, id);
+    record->fills = xml_integers(r, node, "fill");
     cell->fill_kind = is_lattice ? FILL_LATTICE : FILL_UNIVERSE;
     cell->fill = find_id(r, is_lattice ? ID_LATTICE : ID_UNIVERSE, id);
     if (xml_has(r, node, "translation"))
         xml_vector(cell->translation, r, node, "translation", 3);
+    if (xml_has(r, node, "rotation")) {
+        record->rotation = xml_reals(r, node, "rotation");
+        cell->rotation = add_rotation(r, xml_place(node, "rotation"), record);
+    }
 }
 
-static void read_cell(Reader *r, xmlNode *node)
+static void read_cell(InstanceList *mixtures, Reader *r, xmlNode *node)
 {
-    Cell cell = {.id = define_id(r, node, ID_CELL)};
+    Cell cell = {.id = define_id(r, node, ID_CELL), .rotation = NONE};
+    CellRecord record = {.id = cell.id,
+                         .name = keep_text(r, xml_text(r, node, "name")),
+                         .region = keep_text(r, xml_text(r, node, "region")),
+                         .universe = *AT(r->problem->universes, int, universe_of(r, node))};
 
     if (xml_has(r, node, "material") == xml_has(r, node, "fill"))
         refuse(r, node, "cell %d needs either a material or a fill", cell.id);
-    (xml_has(r, node, "fill") ? read_nested_fill : read_material_fill)(&cell, r, node);
+    if (xml_has(r, node, "fill")) {
+        read_nested_fill(&cell, &record, r, node);
+    } else {
+        *mixtures = read_material_fill(&record, r, node);
+        cell.fill_kind = mixtures->room > 1 ? FILL_DISTRIBUTED : FILL_MATERIAL;
+        cell.fill = mixtures->values[0];
+    }
     read_region(&cell, r, node);
-    xml_pass_over(node, "name");
     xml_pass_over(node, "volume");
-    g_array_append_val(r->cells, cell);
+    add_entries(r->cells, &cell, 1);
+    add_entries(r->problem->cells, &record, 1);
+}
+
+static void distribute(Reader *r, InstanceList *mixtures, xmlNode *const *nodes)
+{
+    r->facts.by_instance = NONE;
+    for (guint c = 0; c < r->cells->len; c++) {
+        if (mixtures[c].room <= 1)
+            continue;
+        if (r->facts.by_instance == NONE) {
+            r->facts.by_instance =
+                add_map(r, nodes[c], (size_t)MIN(r->instance_count, MAX_INSTANCES), 0);
+            list_instances(mixtures, r, nodes[c], r->facts.by_instance);
+        }
+        if (mixtures[c].count != mixtures[c].room)
+            refuse(r, nodes[c], "cell %d lists %d materials or temperatures, and has %d instances",
+                   AT(r->cells, Cell, c)->id, mixtures[c].room, mixtures[c].count);
+    }
 }
 
 void read_geometry(Reader *r, xmlNode *geometry)
 {
-    const xmlNode *hexagonal = xml_next(geometry, NULL, "hex_lattice");
     int cell_count;
 
-    if (hexagonal)
-        refuse(r, hexagonal, "<hex_lattice> is not supported");
     FOR_EACH (node, geometry, "surface")
         read_surface(r, node);
     xmlNode **cells = sort_cells(r, geometry, &cell_count);
+    InstanceList *mixtures = scratch(r, cell_count, sizeof *mixtures);
 
     if (cell_count == 0)
-        refuse(r, geometry, "<geometry> needs a <cell>");
-    FOR_EACH (node, geometry, "lattice")
-        read_lattice(r, node);
+        refuse(r, geometry, "<geometry> needs a <cell>; CAD geometry is not supported");
+    read_lattices(r, geometry);
     for (int c = 0; c < cell_count; c++)
-        read_cell(r, cells[c]);
+        read_cell(&mixtures[c], r, cells[c]);
     list_neighbours(r);
     resolve_nesting(r, geometry, cells);
+    distribute(r, mixtures, cells);
+    join_periodic_surfaces(r, geometry);
 }

@@ -1,5 +1,5 @@
 /* The input's ids, and the table indices that they stand for. */
-#include "transport/input/reader.h"
+#include "transport/input/xml.h"
 
 static const char *const kind_names[ID_KINDS] = {"material", "surface", "cell",   "universe",
                                                  "lattice",  "mesh",    "filter", "tally"};
@@ -21,7 +21,7 @@ int id_count(const Reader *r, IdKind kind)
 
 int define_id(Reader *r, xmlNode *node, IdKind kind)
 {
-    int id = (int)xml_integer(r, node, "id", 0, INT32_MAX);
+    int id = xml_id(r, node, "id");
 
     if (find_id(r, kind, id) != NONE)
         refuse(r, node, "%s %d is defined twice", kind_names[kind], id);
@@ -37,4 +37,13 @@ int require_id(Reader *r, const xmlNode *where, IdKind kind, int id)
         refuse(r, where, "<%s> names %s %d, which is not defined", where->name, kind_names[kind],
                id);
     return index;
+}
+
+int unused_id(const Reader *r, IdKind kind)
+{
+    int id = 1;
+
+    while (find_id(r, kind, id) != NONE)
+        id++;
+    return id;
 }

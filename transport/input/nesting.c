@@ -7,6 +7,7 @@
 typedef struct {
     double instances; /* exact wherever the numbers are used */
     int levels;       /* 0 until then */
+    int turns;
     bool contained;
 } Extent;
 
@@ -31,15 +32,20 @@ static Extent measure_lattice(const Nesting *nesting, int index, int depth)
     if (extent.levels > 0)
         return extent;
     if (lattice->outer != NONE)
-        extent.levels = measure_universe(nesting, lattice->outer, depth).levels;
+        extent = measure_universe(nesting, lattice->outer, depth);
+    extent.instances = 0;
     for (int t = 0; t < lattice->size[0] * lattice->size[1] * lattice->size[2]; t++) {
         Tile *tile = AT(nesting->r->tiles, Tile, lattice->first_tile + t);
+
+        if (tile->universe == NONE)
+            continue;
         Extent inner = measure_universe(nesting, tile->universe, depth);
 
         /* The cell that the lattice fills comes first. */
         tile->instance_offset = as_offset(1 + extent.instances);
         extent.instances += inner.instances;
         extent.levels = MAX(extent.levels, inner.levels);
+        extent.turns = MAX(extent.turns, inner.turns);
     }
     return nesting->lattices[index] = extent;
 }
@@ -55,13 +61,17 @@ static Extent measure_universe(const Nesting *nesting, int index, int depth)
         Cell *cell = AT(nesting->r->cells, Cell, c);
         Extent inner = {0};
 
-        if (cell->fill_kind != FILL_MATERIAL && depth < MAX_LEVELS)
+        if (cell->fill_kind >= FILL_UNIVERSE && depth < MAX_LEVELS)
             inner = (cell->fill_kind == FILL_LATTICE ? measure_lattice : measure_universe)(
                 nesting, cell->fill, depth + 1);
-        if (cell->fill_kind != FILL_MATERIAL && depth + MAX(inner.levels, 1) > MAX_LEVELS)
+        if (cell->fill_kind >= FILL_UNIVERSE && depth + MAX(inner.levels, 1) > MAX_LEVELS)
             refuse(nesting->r, nesting->cell_nodes[c],
                    "cell %d contains itself, or universes nest more than %d deep there", cell->id,
                    MAX_LEVELS);
+        extent.turns = MAX(extent.turns, inner.turns + (cell->rotation != NONE));
+        if (extent.turns > MAX_TURNS)
+            refuse(nesting->r, nesting->cell_nodes[c],
+                   "cell %d holds more than %d rotations inside one another", cell->id, MAX_TURNS);
         cell->instance_offset = as_offset(extent.instances);
         extent.instances += 1 + inner.instances;
         extent.levels = MAX(extent.levels, 1 + inner.levels);
@@ -77,7 +87,8 @@ static void mark_contained(const Nesting *nesting)
         if (AT(r->cells, Cell, c)->fill_kind == FILL_UNIVERSE)
             nesting->universes[AT(r->cells, Cell, c)->fill].contained = true;
     for (guint t = 0; t < r->tiles->len; t++)
-        nesting->universes[AT(r->tiles, Tile, t)->universe].contained = true;
+        if (AT(r->tiles, Tile, t)->universe != NONE)
+            nesting->universes[AT(r->tiles, Tile, t)->universe].contained = true;
     for (guint l = 0; l < r->lattices->len; l++)
         if (AT(r->lattices, Lattice, l)->outer != NONE)
             nesting->universes[AT(r->lattices, Lattice, l)->outer].contained = true;
@@ -109,42 +120,39 @@ void resolve_nesting(Reader *r, const xmlNode *geometry, xmlNode *const *cell_no
     r->instance_count = nesting.universes[root].instances;
 }
 
-typedef struct {
-    i32 *map;
-    const Reader *r;
-    int cell, stride, count;
-} Listing;
-
-static void list_in_universe(Listing *listing, int index, u64 first)
+static void list_in_universe(InstanceList *by_cell, i32 *map, const Reader *r, int index, u64 first)
 {
-    const Reader *r = listing->r;
     const Universe *universe = AT(r->universes, Universe, index);
 
     for (int c = universe->first_cell; c < universe->first_cell + universe->cell_count; c++) {
         const Cell *cell = AT(r->cells, Cell, c);
+        InstanceList *list = &by_cell[c];
         u64 instance = first + cell->instance_offset;
 
-        if (c == listing->cell) {
-            if (listing->map)
-                listing->map[instance] = listing->count * listing->stride;
-            listing->count++;
-        } else if (cell->fill_kind == FILL_UNIVERSE) {
-            list_in_universe(listing, cell->fill, instance + 1);
+        if (map && list->count < list->room)
+            map[instance] = list->values[list->count];
+        list->count++;
+        if (cell->fill_kind == FILL_UNIVERSE) {
+            list_in_universe(by_cell, map, r, cell->fill, instance + 1);
         } else if (cell->fill_kind == FILL_LATTICE) {
             const Lattice *lattice = AT(r->lattices, Lattice, cell->fill);
             const Tile *tiles = AT(r->tiles, Tile, lattice->first_tile);
 
             for (int t = 0; t < lattice->size[0] * lattice->size[1] * lattice->size[2]; t++)
-                list_in_universe(listing, tiles[t].universe, instance + tiles[t].instance_offset);
+                if (tiles[t].universe != NONE)
+                    list_in_universe(by_cell, map, r, tiles[t].universe,
+                                     instance + tiles[t].instance_offset);
         }
     }
 }
 
-int list_instances(i32 *map, const Reader *r, int cell, int stride)
+void list_instances(InstanceList *by_cell, Reader *r, const xmlNode *where, i32 map)
 {
-    Listing listing = {.r = r, .cell = cell, .stride = stride};
-
-    listing.map = map;
-    list_in_universe(&listing, r->facts.root_universe, 0);
-    return listing.count;
+    if (r->instance_count > MAX_INSTANCES)
+        refuse(r, where, "the geometry has %.3g cell instances; to be told apart, there may be %d",
+               r->instance_count, MAX_INSTANCES);
+    for (guint c = 0; c < r->cells->len; c++)
+        by_cell[c].count = 0;
+    list_in_universe(by_cell, map == NONE ? NULL : AT(r->bins, i32, map), r, r->facts.root_universe,
+                     0);
 }

@@ -1,26 +1,81 @@
 /* Reads the sections of a model in turn, then packs their tables into the arena. */
-#include "transport/input/reader.h"
+#include "transport/input/xml.h"
 
 #include <skein/skein.h>
+#include <stdio.h>
 #include <string.h>
 
-static bool try_reading(Reader *r)
+enum { SETTINGS, MATERIALS, GEOMETRY, TALLIES, SECTIONS };
+
+static const char *const section_names[SECTIONS] = {"settings", "materials", "geometry", "tallies"};
+
+/* NULL if there is no such file. */
+static const char *file_in(Reader *r, const char *folder, const char *stem)
+{
+    const char *path = path_from(r, folder, adopt(r, g_strconcat(stem, ".xml", NULL)));
+
+    return g_file_test(path, G_FILE_TEST_EXISTS) ? path : NULL;
+}
+
+static void open_separate_files(xmlNode **sections, Reader *r, const char *folder)
+{
+    for (int s = 0; s < SECTIONS; s++) {
+        const char *path = file_in(r, folder, section_names[s]);
+
+        if (!path && s != TALLIES) {
+            (void)fail(r->error, "%s has neither a model.xml nor a %s.xml", folder,
+                       section_names[s]);
+            longjmp(r->refused, 1);
+        }
+        sections[s] = path ? xml_parse(r, path, section_names[s]) : NULL;
+    }
+}
+
+/* Returns the <model>, or NULL if the sections are in files of their own. */
+static xmlNode *open_sections(xmlNode **sections, Reader *r, const char *path)
+{
+    bool is_folder = g_file_test(path, G_FILE_TEST_IS_DIR);
+    const char *whole = is_folder ? file_in(r, path, "model") : path;
+
+    r->problem->folder = keep_text(r, is_folder ? path : adopt(r, g_path_get_dirname(path)));
+    if (!whole) {
+        open_separate_files(sections, r, path);
+        return NULL;
+    }
+    if (is_folder && file_in(r, path, section_names[SETTINGS]))
+        fprintf(stderr, "WARNING: %s is read, and the separate XML files beside it are not\n",
+                whole);
+
+    xmlNode *model = xml_parse(r, whole, "model");
+
+    for (int s = 0; s < SECTIONS; s++)
+        sections[s] = (s == TALLIES ? xml_child : xml_required_child)(r, model, section_names[s]);
+    xml_pass_over(model, "plots");
+    return model;
+}
+
+static bool try_reading(Reader *r, const char *path)
 {
     if (setjmp(r->refused))
         return false;
-    xmlNode *model = xml_parse(r, r->problem->path);
+    xmlNode *sections[SECTIONS];
+    const xmlNode *model = open_sections(sections, r, path);
 
-    if (strcmp((const char *)model->name, "model") != 0)
-        refuse(r, model, "the file holds <%s>; it must hold a whole <model>", model->name);
-    xmlNode *settings = xml_required_child(r, model, "settings");
-
-    read_settings(r, settings);
-    read_materials(r, xml_required_child(r, model, "materials"));
-    read_geometry(r, xml_required_child(r, model, "geometry"));
-    read_sources(r, settings);
-    read_tallies(r, xml_child(r, model, "tallies"));
-    xml_pass_over(model, "plots");
-    xml_refuse_unread(r, model);
+    r->problem->path = keep_text(r, sections[SETTINGS]->doc->_private);
+    read_settings(r, sections[SETTINGS]);
+    read_materials(r, sections[MATERIALS]);
+    read_geometry(r, sections[GEOMETRY]);
+    read_meshes(r, sections[SETTINGS], sections[TALLIES]);
+    read_tallies(r, sections[TALLIES]);
+    if (r->problem->overrides.tallies_regions)
+        add_region_tallies(r, sections[GEOMETRY]);
+    load_evaluations(r);
+    read_sources(r, sections[SETTINGS]);
+    list_tallies_by_mixture(r);
+    if (model)
+        xml_refuse_unread(r, model);
+    for (int s = 0; !model && s < SECTIONS && sections[s]; s++)
+        xml_refuse_unread(r, sections[s]);
     return true;
 }
 
@@ -49,13 +104,21 @@ static bool pack_tables(Problem *problem, const Reader *r, GError **error)
     return true;
 }
 
+#define NEW_ARRAY(Type) g_array_sized_new(FALSE, FALSE, sizeof(Type), 1)
+
 static void reader_init(Reader *r, Problem *problem, GError **error)
 {
     *r = (Reader){.problem = problem,
                   .scratch = g_ptr_array_new_with_free_func(g_free),
-                  .library.file = H5I_INVALID_HID,
+                  .documents = g_ptr_array_new_with_free_func((GDestroyNotify)xmlFreeDoc),
+                  .data_file = H5I_INVALID_HID,
+                  .catalogue = g_hash_table_new(g_str_hash, g_str_equal),
+                  .evaluations = g_ptr_array_new(),
+                  .mixture_numbers = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
+                  .mixture_materials = NEW_ARRAY(int),
+                  .scored_mts = NEW_ARRAY(int),
                   .error = error};
-#define NEW_TABLE(Type, name) r->name = g_array_sized_new(FALSE, FALSE, sizeof(Type), 1);
+#define NEW_TABLE(Type, name) r->name = NEW_ARRAY(Type);
     MODEL_TABLES(NEW_TABLE)
     for (int kind = 0; kind < ID_KINDS; kind++)
         r->indices[kind] = g_hash_table_new(NULL, NULL);
@@ -67,26 +130,28 @@ static void reader_clear(Reader *r)
     MODEL_TABLES(FREE_TABLE)
     for (int kind = 0; kind < ID_KINDS; kind++)
         g_hash_table_unref(r->indices[kind]);
-    if (r->library.file >= 0)
-        H5Fclose(r->library.file);
-    xmlFreeDoc(r->document);
+    if (r->data_file >= 0)
+        H5Fclose(r->data_file);
+    g_hash_table_unref(r->catalogue);
+    g_hash_table_unref(r->mixture_numbers);
+    g_array_unref(r->mixture_materials);
+    g_array_unref(r->scored_mts);
+    g_ptr_array_unref(r->evaluations);
+    g_ptr_array_unref(r->documents);
     g_ptr_array_unref(r->scratch);
 }
 
-bool problem_init(Problem *problem, const char *path, GError **error)
+bool problem_init(Problem *problem, const char *path, Overrides overrides, GError **error)
 {
-    char *file = g_file_test(path, G_FILE_TEST_IS_DIR) ? g_build_filename(path, "model.xml", NULL)
-                                                       : g_strdup(path);
     Reader reader;
 
-    *problem = (Problem){.path = file,
-                         .meshes = g_array_new(FALSE, FALSE, sizeof(MeshRecord)),
-                         .filters = g_array_new(FALSE, FALSE, sizeof(FilterRecord)),
-                         .tallies = g_array_new(FALSE, FALSE, sizeof(TallyRecord)),
+    *problem = (Problem){.overrides = overrides,
+                         .triggers = NEW_ARRAY(Trigger),
                          .memory = g_ptr_array_new_with_free_func(g_free)};
-    g_ptr_array_add(problem->memory, file);
+#define NEW_RECORDS(Type, name) problem->name = NEW_ARRAY(Type);
+    PROBLEM_RECORDS(NEW_RECORDS)
     reader_init(&reader, problem, error);
-    bool done = try_reading(&reader) && pack_tables(problem, &reader, error);
+    bool done = try_reading(&reader, path) && pack_tables(problem, &reader, error);
 
     reader_clear(&reader);
     return done;
@@ -95,8 +160,8 @@ bool problem_init(Problem *problem, const char *path, GError **error)
 void problem_clear(Problem *problem)
 {
     skein_buffer_free(problem->arena);
-    g_array_unref(problem->meshes);
-    g_array_unref(problem->filters);
-    g_array_unref(problem->tallies);
+#define FREE_RECORDS(Type, name) g_array_unref(problem->name);
+    PROBLEM_RECORDS(FREE_RECORDS)
+    g_array_unref(problem->triggers);
     g_ptr_array_unref(problem->memory);
 }

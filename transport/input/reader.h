@@ -1,8 +1,7 @@
 /* What the files that read a model share.
  *
- * Each getter marks what it reads. Whatever is left unmarked at the end is refused by name, so no
- * input is ever ignored. A refusal unwinds with longjmp, so these files allocate only through the
- * reader. */
+ * A refusal unwinds with longjmp, so these files allocate only through the reader. Adding to a
+ * table may move it, so they hold indices across calls, not pointers. */
 #ifndef TRANSPORT_INPUT_READER_H
 #define TRANSPORT_INPUT_READER_H
 
@@ -11,6 +10,8 @@
 #include <hdf5.h>
 #include <libxml/tree.h>
 #include <setjmp.h>
+
+enum { MAX_ENTRIES = 500000000, MAX_INSTANCES = 100000000 };
 
 typedef enum {
     ID_MATERIAL,
@@ -24,71 +25,62 @@ typedef enum {
     ID_KINDS
 } IdKind;
 
+/* The settings that only choose and shape the data. */
 typedef struct {
-    const char *path;
-    hid_t file;
-    const double *edges; /* ascending, in eV */
-    int groups;
-} Library;
+    bool in_groups, uses_bands, interpolates;
+    double temperature, tolerance; /* the first where none is given */
+    int max_order, cosine_points;
+} DataOptions;
+
+typedef struct Material Material;
 
 typedef struct {
     Problem *problem;
-    xmlDoc *document;
 #define TABLE_ARRAY(Type, name) GArray *name;
     MODEL_TABLES(TABLE_ARRAY)
     ModelFacts facts;
+    DataOptions options;
     GHashTable *indices[ID_KINDS]; /* id -> index + 1 */
-    GPtrArray *scratch;
-    Library library;
-    int max_order; /* of scattering */
+    GPtrArray *scratch, *documents;
+
+    xmlNode *materials_node;
+    const char *library_path;
+    hid_t data_file;        /* the one that is open */
+    GHashTable *catalogue;  /* lower-case name -> Evaluation */
+    GPtrArray *evaluations; /* that the model names */
+    Material *materials;
+    GHashTable *mixture_numbers;
+    GArray *mixture_materials; /* by mixture; NONE for the void */
+    GArray *scored_mts;
     double instance_count;
 
     GError **error;
     jmp_buf refused;
 } Reader;
 
-#define AT(array, Type, index) (&g_array_index(array, Type, index))
-
-/* xml.c. A field is an attribute or a child element of that name; OpenMC takes either. */
+/* reader.c */
 G_GNUC_PRINTF(3, 4)
 _Noreturn void refuse(Reader *r, const xmlNode *where, const char *format, ...);
+G_GNUC_PRINTF(2, 3) void notice(const xmlNode *where, const char *format, ...);
 /* Zeroed, and freed with the reader; `keep` memory stays with the problem. */
 void *scratch(Reader *r, size_t count, size_t size);
 void *keep(Reader *r, size_t count, size_t size);
+/* Takes over memory from GLib, as scratch. */
+void *adopt(Reader *r, void *memory);
 const char *keep_text(Reader *r, const char *text);
-
-xmlNode *xml_parse(Reader *r, const char *path);
-xmlNode *xml_next(xmlNode *parent, xmlNode *after, const char *name);
-#define FOR_EACH(node, parent, name)                                                               \
-    for (xmlNode *node = xml_next(parent, NULL, name); node; node = xml_next(parent, node, name))
-/* The only child of that name, or NULL. */
-xmlNode *xml_child(Reader *r, xmlNode *parent, const char *name);
-xmlNode *xml_required_child(Reader *r, xmlNode *parent, const char *name);
-/* The field's own element if it has one, for messages. */
-const xmlNode *xml_place(xmlNode *node, const char *name);
-
-/* Without surrounding blanks, or NULL. */
-char *xml_text(Reader *r, xmlNode *node, const char *name);
-bool xml_has(Reader *r, xmlNode *node, const char *name);
-/* These refuse a field that is missing or malformed. */
-char **xml_words(Reader *r, xmlNode *node, const char *name, int *count);
-int *xml_integers(Reader *r, xmlNode *node, const char *name, int *count);
-double *xml_reals(Reader *r, xmlNode *node, const char *name, int *count);
-void xml_vector(double *values, Reader *r, xmlNode *node, const char *name, int count);
-gint64 xml_integer(Reader *r, xmlNode *node, const char *name, gint64 low, gint64 high);
-double xml_real(Reader *r, xmlNode *node, const char *name);
-/* The word's position among `choices`, which end with NULL. Letter case does not matter. */
-int xml_word_among(Reader *r, xmlNode *node, const char *name, const char *word,
-                   const char *const *choices);
-/* The same for a field; a missing one gives `otherwise`, or is refused if that is NONE. */
-int xml_choice(Reader *r, xmlNode *node, const char *name, const char *const *choices,
-               int otherwise);
-#define CHOICES(...) ((const char *const[]){__VA_ARGS__, NULL})
-bool xml_flag(Reader *r, xmlNode *node, const char *name, bool otherwise);
-
-/* For a field that cannot change a result. */
-void xml_pass_over(xmlNode *node, const char *name);
-void xml_refuse_unread(Reader *r, const xmlNode *node);
+/* A relative path starts from the folder. */
+const char *path_from(Reader *r, const char *folder, const char *path);
+/* These append to a table, and return where. */
+Span add_reals(Reader *r, const double *values, int count);
+i32 add_singles(Reader *r, const double *values, int count);
+i32 add_map(Reader *r, const xmlNode *where, size_t size, i32 fill);
+i32 add_entries(GArray *table, const void *entries, int count);
+/* Zeroed. */
+i32 add_room(GArray *table, int count);
+/* Of the tables so far, until one grows. */
+Model model_so_far(const Reader *r);
+bool ascends(const double *values, int count, bool strictly);
+double sum_of(const double *values, int count);
 
 /* ids.c */
 /* Reads the node's id and gives it the next index of its kind. */
@@ -98,43 +90,77 @@ void bind_id(Reader *r, IdKind kind, int id, int index);
 int find_id(const Reader *r, IdKind kind, int id);
 int require_id(Reader *r, const xmlNode *where, IdKind kind, int id);
 int id_count(const Reader *r, IdKind kind);
+int unused_id(const Reader *r, IdKind kind);
 
-/* choice.c */
+/* sampling_tables.c */
 /* Outcome i has value i and weight weights[i], or 1 if that is NULL. Odds need not sum to 1, but
  * one must be positive. */
 Choice add_choice(Reader *r, const double *odds, const double *weights, int count);
+
+typedef struct {
+    const double *x, *density, *cumulative; /* the last is worked out if it is NULL */
+    int count, interpolation, lines;
+} Columns;
+
+/* Adds the normalised columns, and gives what they were divided by if `total` is not NULL. */
+Table add_columns(double *total, Reader *r, Columns columns);
 
 /* The sections, in the order that they are read. */
 void read_settings(Reader *r, xmlNode *node);
 void read_materials(Reader *r, xmlNode *materials);
 void read_geometry(Reader *r, xmlNode *geometry);
-void read_sources(Reader *r, xmlNode *settings);
+void read_meshes(Reader *r, xmlNode *settings, xmlNode *tallies);
 void read_tallies(Reader *r, xmlNode *tallies);
+void add_region_tallies(Reader *r, xmlNode *geometry);
+void load_evaluations(Reader *r);
+void read_sources(Reader *r, xmlNode *settings);
+void list_tallies_by_mixture(Reader *r);
 
-/* library.c */
-void library_open(Reader *r, const xmlNode *where, const char *path);
-/* Appends one Medium for each group. */
-void library_add_material(Reader *r, const xmlNode *where, const char *name, double temperature,
-                          double scale);
-/* The group that holds an energy, or NONE. An energy on an edge is in the group below it. */
-int library_group_of(const Library *library, double energy);
+/* materials.c */
+/* The material, by index, at a temperature. */
+int mixture_of(Reader *r, const xmlNode *where, int material, double temperature);
 
-/* region.c */
+/* surfaces.c, periodic.c, lattices.c, region.c, neighbours.c */
+void read_surface(Reader *r, xmlNode *node);
+void join_periodic_surfaces(Reader *r, xmlNode *geometry);
+void read_lattices(Reader *r, xmlNode *geometry);
 void read_region(Cell *cell, Reader *r, xmlNode *node);
-
-/* neighbours.c */
 void list_neighbours(Reader *r);
 
 /* nesting.c */
 /* Finds the root universe, checks the nesting, and numbers the instances. `cell_nodes` is by cell.
  */
 void resolve_nesting(Reader *r, const xmlNode *geometry, xmlNode *const *cell_nodes);
-/* Sets map[instance] to 0, stride, 2 stride, ... for the instances of one cell, and counts them.
- * The map may be NULL. */
-int list_instances(i32 *map, const Reader *r, int cell, int stride);
 
-/* spectrum.c */
-/* The group of a source's particles; `energy` may be NULL. */
-Choice read_spectrum(Reader *r, const xmlNode *source, xmlNode *energy);
+/* A cell's instances, in order, are given values[0], values[1], ... up to `room` of them. */
+typedef struct {
+    const i32 *values;
+    int room, count;
+} InstanceList;
+
+/* Counts the instances of every cell, and writes their values to a map in `bins`, unless that is
+ * NONE. */
+void list_instances(InstanceList *by_cell, Reader *r, const xmlNode *where, i32 map);
+
+/* distributions.c */
+/* These give the index of a Distribution. */
+i32 add_distribution(Reader *r, i32 kind, double a, double b);
+i32 read_distribution(Reader *r, xmlNode *node);
+
+/* source_file.c */
+Span read_source_file(Reader *r, const xmlNode *where, const char *path);
+
+/* filters.c */
+void read_filter(Reader *r, xmlNode *node);
+/* Binds those that the kernels look at. */
+void bind_filter(Tally *tally, Reader *r, const xmlNode *where, const FilterRecord *filter,
+                 int stride);
+
+/* scores.c */
+/* Also gives its name in OpenMC's files. */
+Score parse_score(const char **name, Reader *r, const xmlNode *where, const char *word);
+
+/* tallies.c */
+Trigger read_trigger(Reader *r, xmlNode *node);
 
 #endif

@@ -1,7 +1,7 @@
 /* Compiles a region expression to terms that jump to one another, so that testing a point needs no
  * stack and stops as soon as the answer is known. Complements are pushed down to the half-spaces.
  */
-#include "transport/input/reader.h"
+#include "transport/input/xml.h"
 
 #include <string.h>
 

@@ -1,62 +1,183 @@
-#include "transport/input/reader.h"
+#include "transport/input/xml.h"
+#include "transport/kernels/curved.h"
 
-#include <math.h>
-#include <string.h>
-
-static void read_space(Source *source, Reader *r, xmlNode *node)
+static i32 add_uniform(Reader *r, double low, double high)
 {
-    enum { POINT, BOX, FISSION };
-    int type = xml_choice(r, node, "type", CHOICES("point", "box", "fission"), NONE);
-    double corners[6];
+    return add_distribution(r, DISTRIBUTION_UNIFORM, low, high);
+}
 
-    xml_vector(corners, r, node, "parameters", type == POINT ? 3 : 6);
-    memcpy(source->lower, corners, sizeof source->lower);
-    memcpy(source->upper, corners + (type == POINT ? 0 : 3), sizeof source->upper);
-    source->fissionable_only = type == FISSION;
+/* Returns whether it is limited to fissionable material. Without a node it is the origin. */
+static bool read_space(Source *source, Reader *r, xmlNode *node)
+{
+    enum { POINT = SPACE_SPHERICAL + 1, BOX, FISSION };
+    static const char *const coordinates[][3] = {
+        {"x", "y", "z"}, {"r", "phi", "z"}, {"r", "cos_theta", "phi"}};
+    int type =
+        xml_choice(r, node, "type",
+                   CHOICES("cartesian", "cylindrical", "spherical", "point", "box", "fission"),
+                   node ? NONE : POINT);
+    double corners[6] = {0};
+
+    source->space = type < POINT ? type : SPACE_CARTESIAN;
+    if (type >= POINT && node)
+        xml_vector(corners, r, node, "parameters", type == POINT ? 3 : 6);
+    if (source->space != SPACE_CARTESIAN && xml_has(r, node, "origin"))
+        xml_vector(source->origin, r, node, "origin", 3);
+    for (int a = 0; a < 3; a++) {
+        xmlNode *own = type < POINT ? xml_child(r, node, coordinates[type][a]) : NULL;
+
+        source->coordinates[a] =
+            own ? read_distribution(r, own)
+                : add_uniform(r, corners[a], corners[type == POINT ? a : a + 3]);
+    }
+    return type == FISSION;
+}
+
+static bool normalise(double *u)
+{
+    double length = sqrt(dot3(u, u));
+
+    for (int a = 0; a < 3; a++)
+        u[a] /= length;
+    return length > 1e-9;
+}
+
+/* The azimuth starts from `reference_vwu`, or from the first axis that is not the pole. */
+static void read_frame(double (*frame)[3], Reader *r, xmlNode *node)
+{
+    double *start = frame[0], *pole = frame[2];
+
+    pole[2] = 1;
+    if (xml_has(r, node, "reference_uvw"))
+        xml_vector(pole, r, node, "reference_uvw", 3);
+    if (!normalise(pole))
+        refuse(r, node, "the source's direction is 0 0 0");
+    start[fabs(pole[0]) > 1 - 1e-9] = 1;
+    if (xml_has(r, node, "reference_vwu"))
+        xml_vector(start, r, node, "reference_vwu", 3);
+    double along = dot3(start, pole);
+
+    for (int a = 0; a < 3; a++)
+        start[a] -= along * pole[a];
+    if (!normalise(start))
+        refuse(r, node, "'reference_vwu' must not lie along 'reference_uvw'");
+    for (int a = 0; a < 3; a++)
+        frame[1][a] =
+            pole[(a + 1) % 3] * start[(a + 2) % 3] - pole[(a + 2) % 3] * start[(a + 1) % 3];
 }
 
 static void read_angle(Source *source, Reader *r, xmlNode *node)
 {
-    double *u = source->direction;
+    enum { ISOTROPIC, ONE_DIRECTION, POLAR };
+    int type = xml_choice(r, node, "type", CHOICES("isotropic", "monodirectional", "mu-phi"),
+                          node ? NONE : ISOTROPIC);
+    xmlNode *cosine = type == POLAR ? xml_child(r, node, "mu") : NULL;
+    xmlNode *azimuth = type == POLAR ? xml_child(r, node, "phi") : NULL;
 
-    source->isotropic =
-        xml_choice(r, node, "type", CHOICES("isotropic", "monodirectional"), NONE) == 0;
-    if (source->isotropic)
-        return;
-    u[2] = 1;
-    if (xml_has(r, node, "reference_uvw"))
-        xml_vector(u, r, node, "reference_uvw", 3);
-    double length = hypot(hypot(u[0], u[1]), u[2]);
+    read_frame(source->frame, r, node);
+    source->cosine =
+        cosine ? read_distribution(r, cosine) : add_uniform(r, type == ONE_DIRECTION ? 1 : -1, 1);
+    source->azimuth = azimuth ? read_distribution(r, azimuth) : add_uniform(r, 0, 2 * G_PI);
+}
 
-    if (length == 0)
-        refuse(r, node, "the source's direction is 0 0 0");
-    for (int a = 0; a < 3; a++)
-        u[a] /= length;
+/* Other energies beyond the data are sampled again, but to drop a line would be a surprise. */
+static i32 read_energy(Reader *r, xmlNode *node)
+{
+    if (!node)
+        return add_distribution(r, DISTRIBUTION_WATT, 0.988e6, 2.249e-6);
+    i32 number = read_distribution(r, node);
+    const Distribution *d = AT(r->distributions, Distribution, number);
+
+    for (int n = 0; d->kind == DISTRIBUTION_DISCRETE && n < d->choice.count; n++) {
+        double line =
+            *AT(r->reals, double, d->first + AT(r->outcomes, Outcome, d->choice.first + n)->value);
+
+        if (line < r->facts.least_energy || line > r->facts.most_energy)
+            refuse(r, node, "the source energy %g eV is outside the library's %g to %g eV", line,
+                   r->facts.least_energy, r->facts.most_energy);
+    }
+    return number;
+}
+
+static void limit_to_cells(Source *source, Reader *r, const xmlNode *where, IdKind kind,
+                           Integers ids)
+{
+    source->by_cell = add_map(r, where, r->cells->len, false);
+    for (int n = 0; n < ids.count; n++) {
+        int index = require_id(r, where, kind, ids.of[n]);
+        Universe cells =
+            kind == ID_CELL ? (Universe){index, 1} : *AT(r->universes, Universe, index);
+
+        for (int c = 0; c < cells.cell_count; c++)
+            *AT(r->bins, i32, source->by_cell + cells.first_cell + c) = true;
+    }
+}
+
+/* No ids stand for every material. */
+static void limit_to_mixtures(Source *source, Reader *r, const xmlNode *where, Integers ids,
+                              bool fissionable)
+{
+    bool *listed = scratch(r, id_count(r, ID_MATERIAL), sizeof *listed);
+
+    for (int n = 0; n < ids.count; n++)
+        listed[require_id(r, where, ID_MATERIAL, ids.of[n])] = true;
+    source->by_mixture = add_map(r, where, r->mixtures->len, false);
+    for (guint m = 1; m < r->mixtures->len; m++)
+        *AT(r->bins, i32, source->by_mixture + m) =
+            (ids.count == 0 || listed[*AT(r->mixture_materials, int, m)]) &&
+            (!fissionable || AT(r->mixtures, Mixture, m)->fissionable);
+}
+
+static void read_constraints(Source *source, Reader *r, xmlNode *node, bool fissionable)
+{
+    static const IdKind domains[] = {ID_MATERIAL, ID_CELL, ID_UNIVERSE};
+    double bounds[2] = {0, INFINITY};
+    Integers materials = {0};
+
+    source->by_cell = source->by_mixture = NONE;
+    if (xml_has(r, node, "domain_type")) {
+        IdKind kind = domains[xml_choice(r, node, "domain_type",
+                                         CHOICES("material", "cell", "universe"), NONE)];
+
+        if (kind == ID_MATERIAL)
+            materials = xml_integers(r, node, "domain_ids");
+        else
+            limit_to_cells(source, r, node, kind, xml_integers(r, node, "domain_ids"));
+    }
+    fissionable |= xml_flag(r, node, "fissionable", false);
+    if (fissionable || materials.count > 0)
+        limit_to_mixtures(source, r, node, materials, fissionable);
+    if (xml_has(r, node, "energy_bounds"))
+        xml_vector(bounds, r, node, "energy_bounds", 2);
+    source->least_energy = bounds[0];
+    source->most_energy = bounds[1];
+    source->kills = xml_choice(r, node, "rejection_strategy", CHOICES("resample", "kill"), 0);
 }
 
 /* Returns its strength. Without a node it is OpenMC's default, an isotropic Watt point at 0. */
-static double read_source(Reader *r, const xmlNode *settings, xmlNode *node)
+static double read_source(Reader *r, xmlNode *node)
 {
-    Source source = {.isotropic = true};
-
-    xml_choice(r, node, "type", CHOICES("independent"), 0);
-    xml_choice(r, node, "particle", CHOICES("neutron"), 0);
-
-    xmlNode *space = xml_child(r, node, "space"), *angle = xml_child(r, node, "angle");
+    Source source = {0};
     xmlNode *constraints = xml_child(r, node, "constraints");
-    double strength = xml_has(r, node, "strength") ? xml_real(r, node, "strength") : 1;
+    bool fissionable = false;
 
-    if (strength < 0)
-        refuse(r, node, "the source has strength %g; it must not be negative", strength);
-    if (space)
-        read_space(&source, r, space);
-    if (angle)
-        read_angle(&source, r, angle);
-    source.fissionable_only |= xml_flag(r, constraints, "fissionable", false);
-    xml_choice(r, constraints, "rejection_strategy", CHOICES("resample"), 0);
-    source.group = read_spectrum(r, node ? node : settings, xml_child(r, node, "energy"));
-    g_array_append_val(r->sources, source);
-    return strength;
+    if (xml_choice(r, node, "type", CHOICES("independent", "file"), xml_has(r, node, "file"))) {
+        const char *file = xml_text(r, node, "file");
+
+        if (!file)
+            refuse(r, node, "<source> needs a value for 'file'");
+        source.space = SPACE_FILE;
+        source.sites = read_source_file(r, node, path_from(r, r->problem->folder, file));
+    } else {
+        xml_choice(r, node, "particle", CHOICES("neutron"), 0);
+        fissionable = read_space(&source, r, xml_child(r, node, "space"));
+        read_angle(&source, r, xml_child(r, node, "angle"));
+        source.energy = read_energy(r, xml_child(r, node, "energy"));
+        xml_pass_over_with_notice(node, CHOICES("time"));
+    }
+    read_constraints(&source, r, constraints ? constraints : node, fissionable);
+    add_entries(r->sources, &source, 1);
+    return xml_amount_or(r, node, "strength", 1);
 }
 
 void read_sources(Reader *r, xmlNode *settings)
@@ -65,11 +186,10 @@ void read_sources(Reader *r, xmlNode *settings)
     int count = 0;
 
     FOR_EACH (node, settings, "source")
-        strengths[count++] = read_source(r, settings, node);
+        strengths[count++] = read_source(r, node);
     if (count == 0)
-        strengths[count++] = read_source(r, settings, NULL);
-    for (int s = 0; s < count; s++)
-        r->problem->settings.source_strength += strengths[s];
+        strengths[count++] = read_source(r, NULL);
+    r->problem->settings.source_strength = sum_of(strengths, count);
     r->facts.source = add_choice(r, strengths, NULL, count);
     if (r->facts.source.count == 0)
         refuse(r, xml_place(settings, "source"), "every source has strength 0");

@@ -1,79 +1,56 @@
-#include "transport/input/reader.h"
+#include "transport/input/xml.h"
 
 #include <libxml/parser.h>
 #include <math.h>
 #include <string.h>
 
-void refuse(Reader *r, const xmlNode *where, const char *format, ...)
-{
-    va_list arguments;
-
-    va_start(arguments, format);
-    char *reason = g_strdup_vprintf(format, arguments);
-
-    va_end(arguments);
-    (void)fail(r->error, "%s:%ld: %s", r->problem->path, xmlGetLineNo(where), reason);
-    g_free(reason);
-    longjmp(r->refused, 1);
-}
-
-static void *owned_by(GPtrArray *owner, void *memory)
-{
-    g_ptr_array_add(owner, memory);
-    return memory;
-}
-
-void *scratch(Reader *r, size_t count, size_t size)
-{
-    return owned_by(r->scratch, g_malloc0_n(count + 1, size));
-}
-
-void *keep(Reader *r, size_t count, size_t size)
-{
-    return owned_by(r->problem->memory, g_malloc0_n(count + 1, size));
-}
-
-const char *keep_text(Reader *r, const char *text)
-{
-    return owned_by(r->problem->memory, g_strdup(text ? text : ""));
-}
+typedef struct {
+    const char *path;
+    GError **error;
+} Parsing;
 
 /* Later errors only follow from the first. The second parameter gained a const in libxml2 2.12. */
 static void note_first_error(void *context, const xmlError *problem)
 {
-    const Reader *r = ((xmlParserCtxt *)context)->_private;
+    const Parsing *parsing = ((xmlParserCtxt *)context)->_private;
 
-    if (problem->level >= XML_ERR_ERROR && !*r->error)
-        (void)fail(r->error, "%s:%d: not valid XML: %.*s", r->problem->path, problem->line,
+    if (problem->level >= XML_ERR_ERROR && !*parsing->error)
+        (void)fail(parsing->error, "%s:%d: not valid XML: %.*s", parsing->path, problem->line,
                    (int)strcspn(problem->message, "\n"), problem->message);
 }
 
-xmlNode *xml_parse(Reader *r, const char *path)
+xmlNode *xml_parse(Reader *r, const char *path, const char *root_name)
 {
     char *text;
     gsize size;
 
     if (!g_file_get_contents(path, &text, &size, r->error))
         longjmp(r->refused, 1);
-    owned_by(r->scratch, text);
+    adopt(r, text);
 
     xmlParserCtxt *parser = xmlNewParserCtxt();
+    Parsing parsing = {path, r->error};
+    xmlDoc *document = NULL;
 
-    parser->_private = r;
+    parser->_private = &parsing;
     parser->sax->serror = (xmlStructuredErrorFunc)note_first_error;
     if (size <= INT_MAX)
-        r->document = xmlCtxtReadMemory(parser, text, (int)size, NULL, NULL,
-                                        XML_PARSE_NONET | XML_PARSE_BIG_LINES);
+        document = xmlCtxtReadMemory(parser, text, (int)size, NULL, NULL,
+                                     XML_PARSE_NONET | XML_PARSE_BIG_LINES);
     xmlFreeParserCtxt(parser);
-    if (!r->document && !*r->error)
+    g_ptr_array_add(r->documents, document);
+    if (!document && !*r->error)
         (void)fail(r->error, "%s: the file is empty, or larger than 2 GB", path);
-    if (!r->document || *r->error)
+    if (!document || *r->error)
         longjmp(r->refused, 1);
-    xmlNode *root = xmlDocGetRootElement(r->document);
+    xmlNode *root = xmlDocGetRootElement(document);
 
+    document->_private = adopt(r, g_strdup(path));
     /* Entities could expand without bound. */
-    if (r->document->intSubset)
+    if (document->intSubset)
         refuse(r, root, "a DOCTYPE is not supported");
+    if (strcmp((const char *)root->name, root_name) != 0)
+        refuse(r, root, "the file holds <%s>; it must hold a whole <%s>", root->name, root_name);
     return root;
 }
 
@@ -123,7 +100,7 @@ xmlNode *xml_required_child(Reader *r, xmlNode *parent, const char *name)
 
 const xmlNode *xml_place(xmlNode *node, const char *name)
 {
-    const xmlNode *child = find_element(node->children, name);
+    const xmlNode *child = node ? find_element(node->children, name) : NULL;
 
     return child ? child : node;
 }
@@ -142,7 +119,7 @@ char *xml_text(Reader *r, xmlNode *node, const char *name)
     field->_private = &read_whole;
 
     xmlChar *content = xmlNodeGetContent(field);
-    char *text = owned_by(r->scratch, g_strdup(content ? (char *)content : ""));
+    char *text = adopt(r, g_strdup(content ? (char *)content : ""));
 
     xmlFree(content);
     return g_strstrip(text);
@@ -199,24 +176,31 @@ static gint64 parse_integer(Reader *r, xmlNode *node, const char *name, const ch
     return (gint64)real;
 }
 
-int *xml_integers(Reader *r, xmlNode *node, const char *name, int *count)
+int xml_id_in(Reader *r, xmlNode *node, const char *name, const char *word)
 {
-    char **words = xml_words(r, node, name, count);
-    int *values = keep(r, *count, sizeof *values);
-
-    for (int w = 0; w < *count; w++)
-        values[w] = (int)parse_integer(r, node, name, words[w], 0, INT32_MAX);
-    return values;
+    return (int)parse_integer(r, node, name, word, 0, INT32_MAX);
 }
 
-double *xml_reals(Reader *r, xmlNode *node, const char *name, int *count)
+Integers xml_integers(Reader *r, xmlNode *node, const char *name)
 {
-    char **words = xml_words(r, node, name, count);
-    double *values = keep(r, *count, sizeof *values);
+    int count;
+    char **words = xml_words(r, node, name, &count);
+    int *values = keep(r, count, sizeof *values);
 
-    for (int w = 0; w < *count; w++)
+    for (int w = 0; w < count; w++)
+        values[w] = xml_id_in(r, node, name, words[w]);
+    return (Integers){values, count};
+}
+
+Reals xml_reals(Reader *r, xmlNode *node, const char *name)
+{
+    int count;
+    char **words = xml_words(r, node, name, &count);
+    double *values = keep(r, count, sizeof *values);
+
+    for (int w = 0; w < count; w++)
         values[w] = parse_real(r, node, name, words[w]);
-    return values;
+    return (Reals){values, count};
 }
 
 static char **counted_words(Reader *r, xmlNode *node, const char *name, int expected)
@@ -248,6 +232,33 @@ double xml_real(Reader *r, xmlNode *node, const char *name)
     return parse_real(r, node, name, *counted_words(r, node, name, 1));
 }
 
+int xml_integer_or(Reader *r, xmlNode *node, const char *name, int low, int high, int otherwise)
+{
+    return xml_has(r, node, name) ? (int)xml_integer(r, node, name, low, high) : otherwise;
+}
+
+int xml_id(Reader *r, xmlNode *node, const char *name)
+{
+    return (int)xml_integer(r, node, name, 0, INT32_MAX);
+}
+
+const char *xml_word(Reader *r, xmlNode *node, const char *name)
+{
+    return *counted_words(r, node, name, 1);
+}
+
+double xml_amount_or(Reader *r, xmlNode *node, const char *name, double otherwise)
+{
+    if (!xml_has(r, node, name))
+        return otherwise;
+    double amount = xml_real(r, node, name);
+
+    if (amount < 0)
+        refuse(r, xml_place(node, name), "'%s' of <%s> is %g; it must not be negative", name,
+               node->name, amount);
+    return amount;
+}
+
 int xml_word_among(Reader *r, xmlNode *node, const char *name, const char *word,
                    const char *const *choices)
 {
@@ -256,7 +267,7 @@ int xml_word_among(Reader *r, xmlNode *node, const char *name, const char *word,
             return c;
     refuse(r, xml_place(node, name),
            "'%s' of <%s> is '%.40s', which is not supported; it may be: %s", name, node->name, word,
-           (char *)owned_by(r->scratch, g_strjoinv(", ", (char **)choices)));
+           (char *)adopt(r, g_strjoinv(", ", (char **)choices)));
 }
 
 int xml_choice(Reader *r, xmlNode *node, const char *name, const char *const *choices,
@@ -285,6 +296,15 @@ void xml_pass_over(xmlNode *node, const char *name)
         child->_private = &read_whole;
 }
 
+void xml_pass_over_with_notice(xmlNode *node, const char *const *names)
+{
+    for (; node && *names; names++) {
+        if (xmlHasProp(node, (const xmlChar *)*names) || find_element(node->children, *names))
+            notice(xml_place(node, *names), "'%s' changes no result, and is passed over", *names);
+        xml_pass_over(node, *names);
+    }
+}
+
 void xml_refuse_unread(Reader *r, const xmlNode *node)
 {
     for (const xmlAttr *attribute = node->properties; attribute; attribute = attribute->next)
@@ -294,7 +314,7 @@ void xml_refuse_unread(Reader *r, const xmlNode *node)
     for (const xmlNode *child = node->children; child; child = child->next) {
         if (child->type == XML_TEXT_NODE && !xmlIsBlankNode(child))
             refuse(r, node, "<%s> holds stray text, '%.40s'", node->name,
-                   g_strstrip(owned_by(r->scratch, g_strdup((char *)child->content))));
+                   g_strstrip(adopt(r, g_strdup((char *)child->content))));
         if (child->type != XML_ELEMENT_NODE || child->_private == &read_whole)
             continue;
         if (!child->_private)

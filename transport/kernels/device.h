@@ -9,7 +9,7 @@
 /* A particle flies on within a launch while its kind of geometry stays the same. */
 #define FLIGHTS_PER_LAUNCH 4
 
-/* Only the levels in use are copied. */
+/* Only the levels in use are copied, and the responses are looked up again. */
 #define COPY_PARTICLE(to, from, with_levels)                                                       \
     do {                                                                                           \
         UNROLL for (int a = 0; a < 3; a++)                                                         \
@@ -17,17 +17,25 @@
             (to)->position[a] = (from)->position[a];                                               \
             (to)->direction[a] = (from)->direction[a];                                             \
         }                                                                                          \
+        (to)->energy = (from)->energy;                                                             \
+        (to)->lot = (from)->lot;                                                                   \
+        (to)->target = (from)->target;                                                             \
         (to)->weight = (from)->weight;                                                             \
         (to)->depth_left = (from)->depth_left;                                                     \
         (to)->random = (from)->random;                                                             \
         (to)->history = (from)->history;                                                           \
         (to)->flights = (from)->flights;                                                           \
         (to)->group = (from)->group;                                                               \
-        (to)->material = (from)->material;                                                         \
+        (to)->mixture = (from)->mixture;                                                           \
+        UNROLL for (int n = 0; n < REMEMBERED; n++)(to)->remembered[n] = NONE;                     \
         (to)->level_count = (from)->level_count;                                                   \
         (to)->levels_measured = (from)->levels_measured;                                           \
-        for (i32 l = 0; (with_levels) && l < (from)->level_count; l++)                             \
+        for (i32 l = 0; (with_levels) && l < (from)->level_count; l++) {                           \
+            i32 turn = (from)->levels[l].turn;                                                     \
             (to)->levels[l] = (from)->levels[l];                                                   \
+            for (int n = 0; turn != NONE && n < 9; n++)                                            \
+                (to)->turns[turn][n] = (from)->turns[turn][n];                                     \
+        }                                                                                          \
     } while (0)
 
 FN u32 queued_slot(GLOBAL const u32 *queues, const Step *step)
@@ -44,7 +52,7 @@ FN Event start(Sink *sink, const Model *model, const Step *step, Particle *p,
                              step->first + work_item());
     Site site = sink->sites[step->first + work_item()];
 
-    return start_from_site(sink, model, p, &site);
+    return start_from_site(sink, model, p, &site, GLOBAL_SECONDARIES);
 }
 
 FN Event fly(Sink *sink, const Model *model, const Step *step, Particle *p)
@@ -80,13 +88,12 @@ FN void run_step(STEP_PARAMETERS, const Event event)
     Particle p;
 
     if (event != EVENT_NONE)
-        COPY_PARTICLE(&p, particles + slot,
-                      event == EVENT_FLIGHT || (event == EVENT_COLLISION && step.batch.tallies_on));
+        COPY_PARTICLE(&p, particles + slot, event == EVENT_FLIGHT || step.batch.tallies_on);
 
     Event next = event == EVENT_NONE        ? start(&sink, &model, &step, &p, starts)
                  : event == EVENT_FLIGHT    ? fly(&sink, &model, &step, &p)
                  : event == EVENT_COLLISION ? event_collision(&sink, &model, &step.batch, &p)
-                                            : event_outgoing(&model, &p);
+                                            : event_outgoing(&sink, &model, &step.batch, &p);
 
     if (next != EVENT_NONE)
         COPY_PARTICLE(particles + slot, &p, event == EVENT_NONE || event == EVENT_FLIGHT);

@@ -3,17 +3,32 @@
 #ifndef TRANSPORT_KERNELS_GEOMETRY_H
 #define TRANSPORT_KERNELS_GEOMETRY_H
 
+#include "transport/kernels/lattice.h"
 #include "transport/kernels/particle.h"
-#include "transport/kernels/surface.h"
 
-/* A filling may fall short of its cell's wall by this much, as rounded dimensions make it. */
-#define SLIVER 1e-6
-/* Keeps the tile numbers of a lattice's outer universe within an i32. */
-#define FARTHEST_TILE 1e9
+/* A particle in the frame of one level. */
+typedef struct {
+    double point[3], direction[3];
+} Ray;
 
-FN void local_position(double *point, const Particle *p, const Level *level)
+FN Ray local_ray(const Particle *p, const Level *level)
 {
-    UNROLL for (int a = 0; a < 3; a++) point[a] = p->position[a] - level->origin[a];
+    Ray ray;
+
+    UNROLL for (int a = 0; a < 3; a++)
+    {
+        ray.point[a] = p->position[a];
+        ray.direction[a] = p->direction[a];
+    }
+    if (level->turn != NONE) {
+        UNROLL for (int a = 0; a < 3; a++)
+        {
+            ray.point[a] = dot3(p->turns[level->turn] + 3 * a, p->position);
+            ray.direction[a] = dot3(p->turns[level->turn] + 3 * a, p->direction);
+        }
+    }
+    UNROLL for (int a = 0; a < 3; a++) ray.point[a] -= level->origin[a];
+    return ray;
 }
 
 FN u64 add_instances(u64 first, u64 offset)
@@ -32,13 +47,13 @@ FN i32 find_cell(const Model *model, const Particle *p, const Level *level, i32 
                  Knowledge known)
 {
     GLOBAL const Universe *universe = &model->universes[level->universe];
-    double point[3];
+    Ray ray = local_ray(p, level);
 
-    local_position(point, p, level);
     for (int attempt = 0; attempt < 2; attempt++) {
         known.lenient = attempt;
         for (i32 c = universe->first_cell; c < universe->first_cell + universe->cell_count; c++)
-            if (c != left && cell_contains(model, &model->cells[c], point, p->direction, known))
+            if (c != left &&
+                cell_contains(model, &model->cells[c], ray.point, ray.direction, known))
                 return c;
     }
     return NONE;
@@ -49,79 +64,99 @@ FN i32 find_next_cell(const Model *model, const Particle *p, const Level *level,
                       GLOBAL const Term *left)
 {
     Knowledge crossed = {left->surface, !left->positive, false};
-    double point[3];
+    Ray ray = local_ray(p, level);
 
-    local_position(point, p, level);
     for (i32 n = 0; n < left->neighbour_count; n++) {
         i32 c = model->neighbours[left->first_neighbour + n];
 
         if (c != level->cell &&
-            cell_contains(model, &model->cells[c], point, p->direction, crossed))
+            cell_contains(model, &model->cells[c], ray.point, ray.direction, crossed))
             return c;
     }
     return find_cell(model, p, level, level->cell, crossed);
 }
 
-/* Puts `level` in a tile of the lattice that fills the cell of `above`. False, with nothing
- * changed, if there is no such tile. */
-FN bool enter_tile(Level *level, const Model *model, const Level *above, const i32 *tile)
+/* Puts `level` in a tile of the lattice that fills the cell of `above` and has this origin.
+ * False, with nothing changed, if there is no such tile. */
+FN bool enter_tile(Level *level, const Model *model, const Level *above, const double *origin,
+                   const i32 *tile)
 {
-    GLOBAL const Cell *cell = &model->cells[above->cell];
-    GLOBAL const Lattice *lattice = &model->lattices[cell->fill];
+    i32 index = model->cells[above->cell].fill;
+    GLOBAL const Lattice *lattice = &model->lattices[index];
+    i32 number = tile_number(model, lattice, tile);
 
-    if ((u32)tile[0] < (u32)lattice->size[0] && (u32)tile[1] < (u32)lattice->size[1] &&
-        (u32)tile[2] < (u32)lattice->size[2]) {
-        GLOBAL const Tile *entry =
-            &model->tiles[lattice->first_tile + tile[0] +
-                          lattice->size[0] * (tile[1] + lattice->size[1] * tile[2])];
-
-        level->universe = entry->universe;
-        level->first_instance = add_instances(level_instance(model, above), entry->instance_offset);
+    if (number != NONE) {
+        level->universe = model->tiles[number].universe;
+        level->first_instance =
+            add_instances(level_instance(model, above), model->tiles[number].instance_offset);
     } else if (lattice->outer != NONE) {
         level->universe = lattice->outer;
         level->first_instance = NO_INSTANCE;
     } else {
         return false;
     }
-    level->lattice = cell->fill;
+    level->lattice = index;
     UNROLL for (int a = 0; a < 3; a++)
     {
         level->tile[a] = tile[a];
-        level->origin[a] = above->origin[a] + cell->translation[a] + lattice->lower[a] +
-                           (tile[a] + 0.5) * lattice->pitch[a];
+        level->origin[a] = origin[a] + lattice->first_centre[a] + tile[0] * lattice->steps[0][a] +
+                           tile[1] * lattice->steps[1][a] + tile[2] * lattice->steps[2][a];
     }
     return true;
 }
 
-FN i32 tile_along(GLOBAL const Lattice *lattice, int axis, double coordinate, double heading)
+/* The origin of what fills the level's cell, in the frame of that filling. */
+FN void fill_origin(double *origin, const Model *model, const Level *above)
 {
-    double offset = coordinate - lattice->lower[axis], pitch = lattice->pitch[axis];
-    double index = floor((offset + (heading < 0 ? -COINCIDENT : COINCIDENT)) / pitch);
-    double last = lattice->size[axis] - 1;
+    GLOBAL const Cell *cell = &model->cells[above->cell];
+    double moved[3];
 
-    if (lattice->outer == NONE && offset > -SLIVER && offset < (last + 1) * pitch + SLIVER)
-        return (i32)(index < 0 ? 0 : index > last ? last : index);
-    return (i32)fmax(-FARTHEST_TILE, fmin(index, FARTHEST_TILE));
+    UNROLL for (int a = 0; a < 3; a++) origin[a] = moved[a] =
+        above->origin[a] + cell->translation[a];
+    if (cell->rotation != NONE)
+        transform(origin, model->reals + cell->rotation, moved);
+}
+
+FN i32 add_turn(Particle *p, GLOBAL const double *rotation, i32 outer)
+{
+    for (int column = 0; column < 3; column++) {
+        double from[3], to[3];
+
+        for (int row = 0; row < 3; row++)
+            from[row] = outer == NONE ? row == column : p->turns[outer][3 * row + column];
+        transform(to, rotation, from);
+        for (int row = 0; row < 3; row++)
+            p->turns[outer + 1][3 * row + column] = to[row];
+    }
+    return outer + 1;
 }
 
 /* Sets up the level below `above` from the universe or lattice that fills its cell. */
-FN bool enter_fill(Level *level, const Model *model, const Particle *p, const Level *above)
+FN bool enter_fill(Level *level, const Model *model, Particle *p, const Level *above)
 {
     GLOBAL const Cell *cell = &model->cells[above->cell];
 
-    UNROLL for (int a = 0; a < 3; a++) level->origin[a] = above->origin[a] + cell->translation[a];
+    fill_origin(level->origin, model, above);
+    level->turn = cell->rotation == NONE ? above->turn
+                                         : add_turn(p, model->reals + cell->rotation, above->turn);
     if (cell->fill_kind == FILL_UNIVERSE) {
         level->universe = cell->fill;
         level->lattice = NONE;
         level->first_instance = add_instances(level_instance(model, above), 1);
         return true;
     }
-    GLOBAL const Lattice *lattice = &model->lattices[cell->fill];
-    i32 tile[3] = {0, 0, 0};
+    Ray ray = local_ray(p, level);
+    i32 tile[3];
 
-    for (int a = 0; a < lattice->axes; a++)
-        tile[a] = tile_along(lattice, a, p->position[a] - level->origin[a], p->direction[a]);
-    return enter_tile(level, model, above, tile);
+    find_tile(tile, model, &model->lattices[cell->fill], ray.point, ray.direction);
+    return enter_tile(level, model, above, level->origin, tile);
+}
+
+FN i32 mixture_in(const Model *model, GLOBAL const Cell *cell, const Level *level)
+{
+    if (cell->fill_kind == FILL_MATERIAL || level->first_instance == NO_INSTANCE)
+        return cell->fill;
+    return model->bins[model->facts.by_instance + level_instance(model, level)];
 }
 
 /* Finds the levels below number `top`, whose cell is known or NONE. False if there is a gap. */
@@ -134,8 +169,8 @@ FN bool descend(const Model *model, Particle *p, i32 top)
         GLOBAL const Cell *cell = &model->cells[level->cell];
 
         p->level_count = ++top;
-        if (cell->fill_kind == FILL_MATERIAL) {
-            p->material = cell->fill;
+        if (cell->fill_kind <= FILL_DISTRIBUTED) {
+            p->mixture = mixture_in(model, cell, level);
             return true;
         }
         if (!enter_fill(level + 1, model, p, level))
@@ -146,14 +181,14 @@ FN bool descend(const Model *model, Particle *p, i32 top)
     return false;
 }
 
-FN bool locate(const Model *model, Particle *p)
+LARGE_FN bool locate(const Model *model, Particle *p)
 {
     Knowledge nothing = {NONE, false, false};
     Level *root = p->levels;
 
     root->origin[0] = root->origin[1] = root->origin[2] = 0;
     root->universe = model->facts.root_universe;
-    root->lattice = NONE;
+    root->lattice = root->turn = NONE;
     root->first_instance = 0;
     root->cell = find_cell(model, p, root, NONE, nothing);
     return descend(model, p, 0);
@@ -161,27 +196,14 @@ FN bool locate(const Model *model, Particle *p)
 
 FN void measure_level(Level *level, const Model *model, const Particle *p)
 {
-    double point[3], to_edge = FAR;
-    i32 axis = 0;
+    Ray ray = local_ray(p, level);
 
-    local_position(point, p, level);
     level->to_surface =
-        cell_exit(&level->exit_term, model, &model->cells[level->cell], point, p->direction);
-    if (level->lattice != NONE) {
-        GLOBAL const Lattice *lattice = &model->lattices[level->lattice];
-
-        for (int a = 0; a < lattice->axes; a++) {
-            double heading = p->direction[a];
-            double distance =
-                heading != 0 ? (copysign(0.5 * lattice->pitch[a], heading) - point[a]) / heading
-                             : FAR;
-
-            axis = distance < to_edge ? a : axis;
-            to_edge = distance < to_edge ? distance : to_edge;
-        }
-    }
-    level->to_tile_edge = not_negative(to_edge);
-    level->exit_axis = axis;
+        cell_exit(&level->exit_term, model, &model->cells[level->cell], ray.point, ray.direction);
+    level->to_tile_edge = level->lattice == NONE
+                              ? FAR
+                              : tile_exit(&level->exit_face, &model->lattices[level->lattice],
+                                          ray.point, ray.direction);
 }
 
 /* Boundaries are ranked from the outside in: 2 L is the tile edge of level L, 2 L + 1 its surface.
@@ -241,60 +263,105 @@ FN bool outer_boundary_is_close(const Particle *p, i32 rank, double cosine)
     return false;
 }
 
-typedef enum { CROSSED, LEAKED, FELL_IN_GAP } Crossing;
-
-FN Crossing cross_tile_edge(const Model *model, Particle *p, i32 l)
+FN bool cross_tile_edge(const Model *model, Particle *p, i32 l)
 {
     Level *level = &p->levels[l];
     Knowledge nothing = {NONE, false, false};
-    double heading = p->direction[level->exit_axis];
-    i32 tile[3];
+    Ray ray = local_ray(p, level);
+    i32 tile[3] = {level->tile[0], level->tile[1], level->tile[2]};
+    double cosine =
+        step_to_next_tile(tile, &model->lattices[level->lattice], level->exit_face, ray.direction);
+    double origin[3];
 
-    UNROLL for (int a = 0; a < 3; a++) tile[a] =
-        level->tile[a] + (a == level->exit_axis) * (heading < 0 ? -1 : 1);
-    if (!enter_tile(level, model, level - 1, tile)) {
+    fill_origin(origin, model, level - 1);
+    if (!enter_tile(level, model, level - 1, origin, tile)) {
         level->to_tile_edge = FAR;
-        return outer_boundary_is_close(p, 2 * l, heading) ? CROSSED : FELL_IN_GAP;
+        return outer_boundary_is_close(p, 2 * l, cosine);
     }
     level->cell = find_cell(model, p, level, NONE, nothing);
-    return descend(model, p, l) ? CROSSED : FELL_IN_GAP;
+    return descend(model, p, l);
 }
 
-FN Crossing cross_surface(const Model *model, Particle *p, i32 l)
+/* The unit normal, in the root's frame, of a surface that the particle is on at this level. */
+FN void world_normal(double *normal, const Model *model, const Particle *p, const Level *level,
+                     i32 surface)
+{
+    Ray ray = local_ray(p, level);
+    double own[3];
+
+    surface_unit_normal(own, model, &model->surfaces[surface], ray.point);
+    UNROLL for (int a = 0; a < 3; a++) normal[a] = level->turn == NONE
+                                                       ? own[a]
+                                                       : own[0] * p->turns[level->turn][a] +
+                                                             own[1] * p->turns[level->turn][3 + a] +
+                                                             own[2] * p->turns[level->turn][6 + a];
+}
+
+FN bool pass_surface(const Model *model, Particle *p, i32 l)
 {
     Level *level = &p->levels[l];
     GLOBAL const Term *term = &model->terms[level->exit_term];
-    GLOBAL const Surface *surface = &model->surfaces[term->surface];
+    i32 next = find_next_cell(model, p, level, term);
+    double normal[3];
 
-    if (surface->boundary == BOUNDARY_VACUUM)
-        return LEAKED;
-    if (surface->boundary == BOUNDARY_OPEN) {
-        i32 next = find_next_cell(model, p, level, term);
-
-        if (next != NONE) {
-            level->cell = next;
-            return descend(model, p, l) ? CROSSED : FELL_IN_GAP;
-        }
+    if (next != NONE) {
+        level->cell = next;
+        return descend(model, p, l);
     }
-    double point[3], normal[3];
-
-    local_position(point, p, level);
-    surface_unit_normal(normal, surface, point);
-    double cosine = dot3(normal, p->direction);
-
-    if (surface->boundary == BOUNDARY_OPEN) {
-        level->to_surface = FAR;
-        return outer_boundary_is_close(p, 2 * l + 1, cosine) ? CROSSED : FELL_IN_GAP;
-    }
-    UNROLL for (int a = 0; a < 3; a++) p->direction[a] -= 2 * cosine * normal[a];
-    p->levels_measured = 0;
-    return CROSSED;
+    world_normal(normal, model, p, level, term->surface);
+    level->to_surface = FAR;
+    return outer_boundary_is_close(p, 2 * l + 1, dot3(normal, p->direction));
 }
 
-FN Crossing cross(const Model *model, Particle *p, Boundary boundary)
+LARGE_FN bool wrap_around(const Model *model, Particle *p, GLOBAL const double *motion)
 {
-    return boundary.rank % 2 ? cross_surface(model, p, boundary.rank / 2)
-                             : cross_tile_edge(model, p, boundary.rank / 2);
+    Vector position = vector_of(p->position), direction = vector_of(p->direction);
+
+    transform(p->position, motion, position.of);
+    transform(p->direction, motion, direction.of);
+    for (int a = 0; a < 3; a++)
+        p->position[a] += motion[9 + a];
+    return locate(model, p);
+}
+
+/* A white surface sends it back by the cosine law. */
+FN void turn_back(const Model *model, Particle *p, const Level *level, i32 surface)
+{
+    double normal[3];
+
+    world_normal(normal, model, p, level, surface);
+
+    double cosine = dot3(normal, p->direction);
+
+    p->levels_measured = 0;
+    if (model->surfaces[surface].boundary == BOUNDARY_REFLECTING) {
+        UNROLL for (int a = 0; a < 3; a++) p->direction[a] -= 2 * cosine * normal[a];
+        return;
+    }
+    Draw x = draw(&p->random);
+
+    UNROLL for (int a = 0; a < 3; a++) p->direction[a] = cosine > 0 ? -normal[a] : normal[a];
+    deflect(p->direction, sqrt(uniform(x.word[0])), x.word[1]);
+}
+
+/* Another cell that holds the point this far ahead of the particle, or NONE. */
+LARGE_FN i32 find_overlap(i32 *own, const Model *model, const Particle *p, double ahead)
+{
+    Knowledge nothing = {NONE, false, false};
+
+    for (const Level *level = p->levels; level < p->levels + p->level_count; level++) {
+        GLOBAL const Universe *universe = &model->universes[level->universe];
+        Ray ray = local_ray(p, level);
+
+        for (int a = 0; a < 3; a++)
+            ray.point[a] += ahead * ray.direction[a];
+        *own = level->cell;
+        for (i32 c = universe->first_cell; c < universe->first_cell + universe->cell_count; c++)
+            if (c != *own &&
+                cell_contains(model, &model->cells[c], ray.point, ray.direction, nothing))
+                return c;
+    }
+    return NONE;
 }
 
 /* Flights through the same kind of geometry run the same code, so schedules keep them together. */

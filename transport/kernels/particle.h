@@ -9,74 +9,119 @@
 
 /* Where the particle is in one universe, and how far its present ray stays there. */
 typedef struct {
-    double origin[3];
+    double origin[3]; /* in its own frame */
     double to_tile_edge, to_surface;
     u64 first_instance; /* of this universe here */
     i32 universe, cell;
     i32 lattice, tile[3]; /* the lattice is NONE unless the universe fills one of its tiles */
-    i32 exit_axis, exit_term;
+    i32 exit_face, exit_term;
+    i32 turn; /* which of the particle's matrices leads to its frame, or NONE */
 } Level;
+
+/* A particle remembers its responses in this many mixtures, until its energy changes. */
+#define REMEMBERED 4
+
+/* What an outgoing state is to be sampled from, if not from a Channel. */
+enum { SCATTER_FREE = -1, SCATTER_AT_REST = -2, SCATTER_BOUND = -3, SCATTER_BOUND_ELASTIC = -4 };
+
+typedef struct {
+    i32 ingredient;
+    i32 data; /* its Isotherm, or its Thermal if it is bound */
+    i32 channel;
+} Target;
 
 typedef struct {
     double position[3], direction[3];
+    double energy; /* with groups, the middle of its own */
     double weight;
     double depth_left; /* mean free paths to the next collision, carried across surfaces */
     Stream random;
+    u32 lot;     /* picks its bands and temperatures at this energy */
     u32 history; /* of the source particle that it descends from */
     u32 flights;
-    i32 group, material;
+    i32 group, mixture;
     i32 level_count;
     i32 levels_measured; /* the distances of the deeper ones are out of date */
+    Target target;
+    i32 remembered[REMEMBERED];
+    Responses responses[REMEMBERED];
     Level levels[MAX_LEVELS];
+    double turns[MAX_TURNS][9];
 } Particle;
 
-/* With weight 1, an isotropic direction and the depth of its first flight, but nowhere yet. */
-FN void begin_particle(Particle *p, u64 key, u32 history)
+FN void set_energy(Particle *p, double energy, u32 lot)
 {
-    p->random.key = key;
-    p->random.count = 0;
-    p->history = history;
-    p->flights = 0;
-    p->weight = 1;
+    p->energy = energy;
+    p->lot = lot;
+    UNROLL for (int n = 0; n < REMEMBERED; n++) p->remembered[n] = NONE;
+}
 
+/* With the depth of its first flight, but in no cell yet. */
+FN void begin_particle(Particle *p, const Site *site)
+{
+    p->random.key = site->key;
+    p->random.count = 0;
+    p->history = site->history;
+    p->flights = 0;
+    p->weight = site->weight;
+    p->group = site->group;
+    UNROLL for (int a = 0; a < 3; a++)
+    {
+        p->position[a] = site->position[a];
+        p->direction[a] = site->direction[a];
+    }
     Draw x = draw(&p->random);
 
     p->depth_left = optical_depth(wide_word(x));
-    isotropic_direction(p->direction, x.word[2], x.word[3]);
+    set_energy(p, site->energy, x.word[2]);
 }
 
 /* What a particle waits for. */
 typedef enum { EVENT_FLIGHT, EVENT_COLLISION, EVENT_OUTGOING, EVENT_NONE } Event;
 
-/* The birth of a fission neutron, of weight 1. */
+/* Results that every run has. The first four are OpenMC's, and from the leakage on they are the
+ * weights of the neutron balance. */
+enum {
+    GLOBAL_K_COLLISION,
+    GLOBAL_K_ABSORPTION,
+    GLOBAL_K_TRACK,
+    GLOBAL_LEAKAGE,
+    GLOBAL_CAPTURE,
+    GLOBAL_FISSION,
+    GLOBAL_CUT_OFF, /* net, of roulette, the least energy and lost particles */
+    GLOBAL_SOURCE,
+    GLOBAL_SECONDARIES, /* from fission, in a fixed-source run */
+    GLOBAL_MULTIPLIED,  /* net, by (n,xn) */
+    GLOBAL_RESULTS
+};
+
+typedef enum {
+    LOST_IN_GAP,
+    LOST_IN_VOID,
+    LOST_ENDLESS,
+    LOST_AT_SOURCE,
+    LOST_TOO_HEAVY,
+    LOST_IN_OVERLAP
+} Loss;
+
 typedef struct {
     double position[3];
-    u64 key;
     u32 history;
-    i32 group;
-} Site;
-
-/* Results that every run has. */
-enum { GLOBAL_K_COLLISION, GLOBAL_K_ABSORPTION, GLOBAL_K_TRACK, GLOBAL_LEAKAGE, GLOBAL_RESULTS };
-
-typedef enum { LOST_IN_GAP, LOST_IN_VOID, LOST_ENDLESS, LOST_AT_SOURCE, LOST_TOO_HEAVY } Loss;
-
-typedef struct {
-    double position[3];
-    u32 history;
-    i32 last_cell; /* NONE if it was in no cell */
+    i32 last_cell;  /* NONE if it was in no cell */
+    i32 other_cell; /* of an overlap */
     i32 loss;
 } LostParticle;
 
 /* From one collision. */
 #define MAX_SITES_AT_ONCE 1000
 
-/* One batch of histories. */
+/* One generation of histories, or a batch of a fixed source. */
 typedef struct {
     u64 seed;
-    double site_yield; /* sites per fission neutron: 1 / k in an eigenvalue run, otherwise 1 */
-    u32 number, histories;
-    i32 from_sites; /* otherwise from the model's sources */
+    double site_yield;     /* sites per fission neutron: 1 / k in an eigenvalue run, otherwise 1 */
+    double k;              /* its estimate so far, or 0 with a fixed source; only for tallies */
+    u32 number, histories; /* the first counts generations */
+    i32 from_sites;        /* otherwise from the model's sources */
     i32 tallies_on;
 } Batch;
 

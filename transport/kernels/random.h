@@ -72,21 +72,91 @@ FN GLOBAL const Outcome *choose(const Model *model, Choice choice, u32 word)
     return table + ((u32)scaled < table[slot].threshold ? slot : alias);
 }
 
-/* The azimuth is an angle within 45 degrees of an axis that two more bits choose. The sine's series
- * is right to 1e-11 there, finer than the 30 bits of the angle. */
-FN void isotropic_direction(double *direction, u32 polar_word, u32 azimuth_word)
+/* The angle is one within 45 degrees of an axis that two more bits choose. The sine's series is
+ * right to 1e-11 there, finer than the 30 bits of the angle. */
+FN void point_on_circle(double *point, double radius, u32 word)
 {
-    double mu = 2 * uniform(polar_word) - 1;
-    double x = (uniform(azimuth_word << 2) - 0.5) * 1.5707963267948966, x2 = x * x, x4 = x2 * x2;
+    double x = (uniform(word << 2) - 0.5) * 1.5707963267948966, x2 = x * x, x4 = x2 * x2;
     double sine =
         x * (1 - x2 * (1.0 / 6) +
              x4 * (1.0 / 120 - x2 * (1.0 / 5040) + x4 * (1.0 / 362880 - x2 * (1.0 / 39916800))));
-    double radius = sqrt(1 - mu * mu) * (1 - 2 * (i32)(azimuth_word >> 30 & 1));
-    u32 axis = azimuth_word >> 31;
+    u32 axis = word >> 31;
 
-    direction[axis] = radius * sqrt(1 - sine * sine);
-    direction[1 - axis] = radius * sine;
+    radius *= 1 - 2 * (i32)(word >> 30 & 1);
+    point[axis] = radius * sqrt(1 - sine * sine);
+    point[1 - axis] = radius * sine;
+}
+
+FN void isotropic_direction(double *direction, u32 polar_word, u32 azimuth_word)
+{
+    double mu = 2 * uniform(polar_word) - 1;
+
+    point_on_circle(direction, sqrt(1 - mu * mu), azimuth_word);
     direction[2] = mu;
+}
+
+/* Turns a direction through the angle with this cosine, in the frame of Duff et al. (2017). */
+FN void deflect(double *u, double cosine, u32 azimuth_word)
+{
+    double mu = cosine < -1 ? -1 : cosine > 1 ? 1 : cosine, across[2];
+    double sign = copysign(1.0, u[2]);
+
+    point_on_circle(across, sqrt(1 - mu * mu), azimuth_word);
+
+    double along = across[0] * u[0] + across[1] * u[1], keep = mu - along / (1 + sign * u[2]);
+
+    u[0] = keep * u[0] + across[0];
+    u[1] = keep * u[1] + across[1];
+    u[2] = mu * u[2] - sign * along;
+}
+
+/* Hands out a stream's words one at a time. Those left over are dropped with it. */
+typedef struct {
+    Stream *stream;
+    Draw words;
+    i32 left;
+} Dice;
+
+FN Dice dice_of(Stream *stream)
+{
+    Dice dice = {stream, {{0, 0, 0, 0}}, 0};
+
+    return dice;
+}
+
+LARGE_FN void shake(Dice *dice)
+{
+    dice->words = draw(dice->stream);
+    dice->left = 4;
+}
+
+FN u32 roll_word(Dice *dice)
+{
+    if (dice->left == 0)
+        shake(dice);
+    return dice->words.word[--dice->left];
+}
+
+FN double roll(Dice *dice)
+{
+    return uniform(roll_word(dice));
+}
+
+FN u64 roll_wide(Dice *dice)
+{
+    u64 high = roll_word(dice);
+
+    return high << 32 | roll_word(dice);
+}
+
+/* A number in (0, 1) that is the same whenever these are. It mixes as SplitMix64 does. */
+FN double fixed_lot(u32 lot, u32 purpose)
+{
+    u64 z = ((u64)lot << 32 | purpose) * 0x9E3779B97F4A7C15U;
+
+    z = (z ^ z >> 30) * 0xBF58476D1CE4E5B9U;
+    z = (z ^ z >> 27) * 0x94D049BB133111EBU;
+    return uniform((u32)(z >> 32));
 }
 
 #endif

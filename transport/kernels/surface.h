@@ -5,28 +5,23 @@
 #ifndef TRANSPORT_KERNELS_SURFACE_H
 #define TRANSPORT_KERNELS_SURFACE_H
 
-#include "transport/kernels/model.h"
+#include "transport/kernels/curved.h"
 
 #define COINCIDENT 1e-9
-/* No distance is larger; those above FAR / 2 mean "never". */
-#define FAR 1e300
-
-FN double dot3(const double *a, const double *b)
-{
-    return a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
-}
-
-FN double not_negative(double x)
-{
-    return x > 0 ? x : 0;
-}
 
 /* Returns the surface's function, positive on its positive side, and a multiple of its gradient. */
-FN double surface_function(double *normal, GLOBAL const Surface *surface, const double *point)
+FN double surface_function(double *normal, const Model *model, GLOBAL const Surface *surface,
+                           const double *point)
 {
     if (surface->shape == SHAPE_PLANE) {
         UNROLL for (int a = 0; a < 3; a++) normal[a] = surface->vector[a];
         return dot3(normal, point) - surface->target;
+    }
+    if (surface->shape != SHAPE_ROUND) {
+        Slope slope = curved_function(surface, model->reals + surface->more, vector_of(point));
+
+        UNROLL for (int a = 0; a < 3; a++) normal[a] = slope.normal[a];
+        return slope.distance;
     }
     UNROLL for (int a = 0; a < 3; a++) normal[a] =
         surface->mask[a] * (point[a] - surface->vector[a]);
@@ -34,20 +29,23 @@ FN double surface_function(double *normal, GLOBAL const Surface *surface, const 
 }
 
 /* Whether the point is on the positive side; *touching says if the direction had to decide. */
-FN bool surface_side(bool *touching, GLOBAL const Surface *surface, const double *point,
-                     const double *direction)
+FN bool surface_side(bool *touching, const Model *model, GLOBAL const Surface *surface,
+                     const double *point, const double *direction)
 {
-    double normal[3], value = surface_function(normal, surface, point);
+    double normal[3], value = surface_function(normal, model, surface, point);
 
     *touching = fabs(value) < COINCIDENT * surface->slope;
     return (*touching ? dot3(normal, direction) : value) > 0;
 }
 
 /* The distance at which a ray leaves the given side; 0 if rounding has it outside already. */
-FN double surface_exit(GLOBAL const Surface *surface, bool positive, const double *point,
-                       const double *direction)
+FN double surface_exit(const Model *model, GLOBAL const Surface *surface, bool positive,
+                       const double *point, const double *direction)
 {
-    double normal[3], value = surface_function(normal, surface, point);
+    if (surface->shape > SHAPE_ROUND)
+        return curved_exit(surface, model->reals + surface->more, positive ? 1 : -1,
+                           vector_of(point), vector_of(direction));
+    double normal[3], value = surface_function(normal, model, surface, point);
     double rate = dot3(normal, direction);
 
     if (surface->shape == SHAPE_PLANE)
@@ -63,9 +61,10 @@ FN double surface_exit(GLOBAL const Surface *surface, bool positive, const doubl
     return across > 0 ? not_negative((sqrt(not_negative(discriminant)) - rate) / across) : FAR;
 }
 
-FN void surface_unit_normal(double *normal, GLOBAL const Surface *surface, const double *point)
+FN void surface_unit_normal(double *normal, const Model *model, GLOBAL const Surface *surface,
+                            const double *point)
 {
-    surface_function(normal, surface, point);
+    surface_function(normal, model, surface, point);
     double length = sqrt(dot3(normal, normal));
 
     UNROLL for (int a = 0; a < 3; a++) normal[a] /= length;
@@ -88,7 +87,8 @@ FN bool cell_contains(const Model *model, GLOBAL const Cell *cell, const double 
         bool touching = false, positive = known.positive;
 
         if (term->surface != known.surface)
-            positive = surface_side(&touching, &model->surfaces[term->surface], point, direction);
+            positive =
+                surface_side(&touching, model, &model->surfaces[term->surface], point, direction);
         next = positive == (bool)term->positive || (touching && known.lenient) ? term->if_in
                                                                                : term->if_out;
     }
@@ -104,7 +104,8 @@ FN i32 term_being_left(const Model *model, GLOBAL const Cell *cell, const double
         GLOBAL const Surface *surface = &model->surfaces[model->terms[t].surface];
         bool touching;
 
-        if (surface_side(&touching, surface, point, direction) == (bool)model->terms[t].positive ||
+        if (surface_side(&touching, model, surface, point, direction) ==
+                (bool)model->terms[t].positive ||
             !touching)
             continue;
         if (surface->boundary != BOUNDARY_OPEN)
@@ -128,8 +129,8 @@ FN double union_exit(i32 *exit_term, const Model *model, GLOBAL const Cell *cell
 
         for (i32 t = cell->first_term; t < cell->first_term + cell->term_count; t++) {
             GLOBAL const Surface *surface = &model->surfaces[model->terms[t].surface];
-            bool touching, positive = surface_side(&touching, surface, point, direction);
-            double distance = surface_exit(surface, positive, point, direction);
+            bool touching, positive = surface_side(&touching, model, surface, point, direction);
+            double distance = surface_exit(model, surface, positive, point, direction);
 
             if (distance < nearest) {
                 nearest = distance;
@@ -157,7 +158,7 @@ FN double cell_exit(i32 *exit_term, const Model *model, GLOBAL const Cell *cell,
     for (i32 t = cell->first_term; t < cell->first_term + cell->term_count; t++) {
         GLOBAL const Term *term = &model->terms[t];
         double distance =
-            surface_exit(&model->surfaces[term->surface], term->positive, point, direction);
+            surface_exit(model, &model->surfaces[term->surface], term->positive, point, direction);
 
         first = distance < nearest ? t : first;
         nearest = distance < nearest ? distance : nearest;

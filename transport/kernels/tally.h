@@ -2,74 +2,25 @@
 #ifndef TRANSPORT_KERNELS_TALLY_H
 #define TRANSPORT_KERNELS_TALLY_H
 
-#include "transport/kernels/geometry.h"
+#include "transport/kernels/mesh.h"
+#include "transport/kernels/scores.h"
 
-FN void score_bin(Sink *sink, GLOBAL const Tally *tally, GLOBAL const Medium *medium, i32 bin,
-                  double flux)
+/* These give a filter's offset, or NONE. */
+
+FN i32 energy_bin(const Model *model, EnergyBins bins, double energy)
 {
-    for (i32 s = 0; s < tally->score_count; s++)
-        sink_score(sink, bin + s, flux * medium->response[tally->scores[s]]);
+    if (bins.stride == 0)
+        return 0;
+    i32 index = interval_of(model->reals + bins.edges.first, bins.edges.count - 1, energy);
+
+    return (u32)index < (u32)bins.edges.count - 1 ? index * bins.stride : NONE;
 }
 
-/* Shares the flux among the elements that a track of this length, which may be 0, passes through.
- */
-FN void score_mesh(Sink *sink, GLOBAL const Mesh *mesh, GLOBAL const Tally *tally,
-                   GLOBAL const Medium *medium, i32 bin, const Particle *p, double length,
-                   double flux)
+FN i32 mapped_bin(const Model *model, i32 map, i32 key)
 {
-    /* In units of elements, the track is start + t span for t from 0 to 1. */
-    double start[3], span[3], entry = 0, end = 1;
-    i32 index[3], stride[3], next_stride = tally->mesh_stride;
-
-    for (int a = 0; a < mesh->axes; a++) {
-        double size = mesh->size[a];
-
-        start[a] = (p->position[a] - mesh->lower[a]) / mesh->width[a];
-        span[a] = length * p->direction[a] / mesh->width[a];
-        stride[a] = next_stride;
-        next_stride *= mesh->size[a];
-        if (start[a] >= 0 && start[a] <= size)
-            continue;
-        if ((start[a] < 0 ? span[a] : -span[a]) <= 0)
-            return;
-        entry = fmax(entry, ((start[a] < 0 ? 0 : size) - start[a]) / span[a]);
-    }
-    if (entry >= end)
-        return;
-    for (int a = 0; a < mesh->axes; a++) {
-        double coordinate = start[a] + entry * span[a];
-
-        if (coordinate < -COINCIDENT || coordinate > mesh->size[a] + COINCIDENT)
-            return;
-        /* As in OpenMC, a plane between elements belongs to the lower one. */
-        index[a] = (i32)coordinate - (coordinate > 0 && ((i32)coordinate == coordinate ||
-                                                         (i32)coordinate == mesh->size[a]));
-        bin += index[a] * stride[a];
-    }
-    for (;;) {
-        double leaves = end;
-        int axis = NONE;
-
-        for (int a = 0; a < mesh->axes; a++) {
-            double t = span[a] != 0 ? (index[a] + (span[a] > 0) - start[a]) / span[a] : end;
-
-            axis = t < leaves ? a : axis;
-            leaves = t < leaves ? t : leaves;
-        }
-        score_bin(sink, tally, medium, bin, flux * not_negative(leaves - entry));
-        if (axis == NONE)
-            return;
-        i32 step = span[axis] > 0 ? 1 : -1;
-
-        index[axis] += step;
-        if ((u32)index[axis] >= (u32)mesh->size[axis])
-            return;
-        bin += step * stride[axis];
-        entry = leaves;
-    }
+    return map == NONE ? 0 : model->bins[map + key];
 }
 
-/* The offset that the filter on instances gives, or NONE. */
 FN i32 instance_bin(const Model *model, GLOBAL const Tally *tally, const Particle *p)
 {
     if (tally->by_instance == NONE)
@@ -83,31 +34,85 @@ FN i32 instance_bin(const Model *model, GLOBAL const Tally *tally, const Particl
     return NONE;
 }
 
-/* Scores a track that starts at the particle, or a collision there, with length 0. */
-FN void score_tallies(Sink *sink, const Model *model, const Particle *p,
-                      GLOBAL const Medium *medium, bool collision, double length, double flux)
+/* An energy function scores nothing outside its table. */
+FN double energy_factor(const Model *model, Function f, double energy)
 {
-    for (i32 t = 0; t < model->facts.tally_count; t++) {
-        GLOBAL const Tally *tally = &model->tallies[t];
-        i32 material = model->bins[tally->by_material + p->material];
-        i32 group = model->bins[tally->by_group + p->group];
+    GLOBAL const double *grid = model->reals + f.points.first;
 
-        if ((bool)tally->on_collisions != collision || material == NONE || group == NONE)
-            continue;
-        i32 instance = instance_bin(model, tally, p);
-        /* A filter on cells can match at several levels at once. */
-        i32 levels = instance == NONE ? 0 : tally->by_cell == NONE ? 1 : p->level_count;
+    if (f.points.count == 0)
+        return 1;
+    return energy < grid[0] || energy > grid[f.points.count - 1] ? 0 : evaluate(model, f, energy);
+}
 
-        for (i32 l = 0; l < levels; l++) {
-            i32 cell = tally->by_cell == NONE ? 0 : model->bins[tally->by_cell + p->levels[l].cell];
-            i32 bin = tally->first_result + material + group + instance + cell;
+FN void score_matched(Sink *sink, const Model *model, GLOBAL const Tally *tally, const Particle *p,
+                      const Responses *responses, const Hit *hit, i32 bin)
+{
+    double weight = hit->weight * energy_factor(model, tally->factor, hit->energy);
+    GLOBAL const Score *scores = model->scores + tally->scores.first;
+    LastLookUp last;
+    Amounts amounts;
 
-            if (cell != NONE && tally->mesh == NONE)
-                score_bin(sink, tally, medium, bin, flux);
-            else if (cell != NONE)
-                score_mesh(sink, &model->meshes[tally->mesh], tally, medium, bin, p, length, flux);
+    last.ingredient = NONE;
+    for (i32 done = 0; done < tally->scores.count; done += amounts.count) {
+        i32 left = tally->scores.count - done;
+
+        amounts.count = left < AMOUNTS_AT_ONCE ? left : AMOUNTS_AT_ONCE;
+        for (i32 s = 0; s < amounts.count; s++)
+            amounts.of[s] =
+                weight * response_to(&last, model, p, responses, &scores[done + s], hit);
+        if (tally->mesh == NONE)
+            score_bin(sink, &amounts, bin + done, 1);
+        else if (model->meshes[tally->mesh].kind == MESH_REGULAR)
+            score_regular_mesh(sink, &model->meshes[tally->mesh], tally->mesh_stride, &amounts,
+                               bin + done, p, hit->length);
+        else
+            score_uneven_mesh(sink, model, &model->meshes[tally->mesh], tally->mesh_stride,
+                              &amounts, bin + done, p, hit->length);
+    }
+}
+
+/* Filters on cells and universes can match at several levels at once. */
+FN void score_tally(Sink *sink, const Model *model, GLOBAL const Tally *tally, const Particle *p,
+                    const Responses *responses, const Hit *hit, i32 bin)
+{
+    i32 energy = energy_bin(model, tally->energy, hit->energy);
+    i32 instance = instance_bin(model, tally, p);
+    i32 extra = hit->kind == HIT_SURFACE ? mapped_bin(model, tally->by_surface, hit->surface)
+                : hit->kind >= HIT_BIRTH ? energy_bin(model, tally->energy_out, hit->energy_out)
+                                         : 0;
+
+    if ((energy | instance | extra) < 0)
+        return;
+    for (i32 c = tally->by_cell == NONE ? 1 : p->level_count; c-- > 0;) {
+        i32 cell = mapped_bin(model, tally->by_cell, p->levels[c].cell);
+
+        for (i32 u = cell == NONE ? 0 : tally->by_universe == NONE ? 1 : p->level_count; u-- > 0;) {
+            i32 universe = mapped_bin(model, tally->by_universe, p->levels[u].universe);
+
+            if (universe != NONE)
+                score_matched(sink, model, tally, p, responses, hit,
+                              bin + energy + instance + extra + cell + universe);
         }
     }
+}
+
+FN void score_hit(Sink *sink, const Model *model, const Particle *p, const Responses *responses,
+                  int estimator, const Hit *hit)
+{
+    Span list = model->mixtures[p->mixture].tallies[estimator];
+
+    for (i32 n = 0; n < list.count; n++) {
+        GLOBAL const i32 *entry = model->bins + list.first + 2 * n;
+
+        score_tally(sink, model, &model->tallies[entry[0]], p, responses, hit, entry[1]);
+    }
+}
+
+/* For all but tracks, which have a copy of their own. */
+LARGE_FN void score_rarely(Sink *sink, const Model *model, const Particle *p,
+                           const Responses *responses, int estimator, Hit hit)
+{
+    score_hit(sink, model, p, responses, estimator, &hit);
 }
 
 #endif

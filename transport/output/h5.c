@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-H5Place h5_create(H5Writer *writer)
+H5Place h5_create(H5Writer *writer, const char *filetype, int major, int minor)
 {
     enum { GROWTH_STEP = 1 << 20 };
     hid_t access_list = H5Pcreate(H5P_FILE_ACCESS);
@@ -15,7 +15,18 @@ H5Place h5_create(H5Writer *writer)
     *writer = (H5Writer){H5Fcreate("/dev/null/statepoint", H5F_ACC_TRUNC, H5P_DEFAULT, access_list),
                          false};
     H5Pclose(access_list);
-    return (H5Place){writer, writer->file, false};
+
+    g_autoptr(GDateTime) now = g_date_time_new_now_local();
+    g_autofree char *date = g_date_time_format(now, "%F %T");
+    H5Place root = {writer, writer->file, false}, attributes = h5_attributes(root);
+
+    h5_text(attributes, "filetype", filetype);
+    h5_integers(attributes, "version", (const int[]){major, minor}, 2);
+    /* The release whose formats these follow. */
+    h5_integers(attributes, "openmc_version", (const int[]){0, 16, 0}, 3);
+    h5_text(attributes, "skein_version", SKEIN_VERSION);
+    h5_text(attributes, "date_and_time", date);
+    return root;
 }
 
 bool h5_save(H5Writer *writer, const char *path, GError **error)
@@ -50,6 +61,11 @@ H5Place h5_attributes(H5Place group)
 {
     group.as_attribute = true;
     return group;
+}
+
+H5Place h5_attributes_of(H5Place group, const char *member)
+{
+    return (H5Place){group.writer, H5Oopen(group.id, member, H5P_DEFAULT), true};
 }
 
 void h5_array(H5Place place, const char *name, hid_t type, int rank, const hsize_t *shape,

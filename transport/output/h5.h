@@ -19,12 +19,14 @@ typedef struct {
     bool as_attribute;
 } H5Place;
 
-H5Place h5_create(H5Writer *writer);
+/* With the attributes that say what it is and what wrote it. */
+H5Place h5_create(H5Writer *writer, const char *filetype, int major, int minor);
 /* Closes the file and all its groups, and writes it whole or not at all. */
 bool h5_save(H5Writer *writer, const char *path, GError **error);
 
 G_GNUC_PRINTF(2, 3) H5Place h5_group(H5Place parent, const char *format, ...);
 H5Place h5_attributes(H5Place group);
+H5Place h5_attributes_of(H5Place group, const char *member);
 
 void h5_array(H5Place place, const char *name, hid_t type, int rank, const hsize_t *shape,
               const void *values);

@@ -1,77 +1,73 @@
-#include "transport/output/statepoint.h"
-
+/* The results in OpenMC's statepoint format, version 18, and the source in a file of its own. */
+#include "transport/output/files.h"
 #include "transport/output/h5.h"
+#include "transport/saved_site.h"
 
 #include <string.h>
 
-char *statepoint_name(const Settings *settings)
-{
-    return g_strdup_printf("statepoint.%d.h5", settings->batches);
-}
+enum { OPENMC_GLOBALS = GLOBAL_LEAKAGE + 1 };
 
-static void write_header(H5Place root, const Problem *problem)
+static void write_run(H5Place root, const Problem *problem, const Results *results)
 {
-    g_autoptr(GDateTime) now = g_date_time_new_now_local();
-    g_autofree char *date = g_date_time_format(now, "%F %T");
-    g_autofree char *folder = g_path_get_dirname(problem->path);
-    H5Place attributes = h5_attributes(root);
-
-    h5_text(attributes, "filetype", "statepoint");
-    h5_integers(attributes, "version", (const int[]){18, 2}, 2);
-    /* The release whose format this follows. */
-    h5_integers(attributes, "openmc_version", (const int[]){0, 16, 0}, 3);
-    h5_text(attributes, "skein_version", SKEIN_VERSION);
-    h5_text(attributes, "date_and_time", date);
-    h5_text(attributes, "path", folder);
-    h5_integer(attributes, "photon_transport", false);
-    h5_integer(attributes, "tallies_present", problem->tallies->len > 0);
-    h5_integer(attributes, "source_present", problem->settings.saves_source);
-}
-
-static void write_run(H5Place root, const Settings *settings, const Results *results,
-                      double setup_seconds)
-{
+    const Settings *settings = &problem->settings;
     H5Place runtime = h5_group(root, "runtime");
     double seconds = results->inactive_seconds + results->active_seconds;
-    double globals[GLOBAL_RESULTS][3] = {{0}};
+    double globals[OPENMC_GLOBALS][3] = {{0}};
 
-    h5_text(root, "energy_mode", "multi-group");
+    h5_text(root, "energy_mode",
+            is_continuous(&problem->model) ? "continuous-energy" : "multi-group");
     h5_text(root, "run_mode", settings->eigenvalue ? "eigenvalue" : "fixed source");
     h5_integer(root, "seed", (gint64)settings->seed);
     /* Each particle has a key of its own, so there is no stride between them. */
     h5_integer(root, "stride", 0);
     h5_integer(root, "n_particles", settings->particles);
-    h5_integer(root, "n_batches", settings->batches);
+    h5_integer(root, "n_batches", MAX(settings->batches, results->batches));
     h5_integer(root, "current_batch", results->batches);
     h5_integer(root, "n_realizations", results->active_batches);
-    for (int which = 0; which < GLOBAL_RESULTS; which++) {
+    for (int which = settings->eigenvalue ? 0 : GLOBAL_LEAKAGE; which < OPENMC_GLOBALS; which++) {
         Moments moments = results_global_moments(results, which);
 
-        if (settings->eigenvalue || which == GLOBAL_LEAKAGE) {
-            globals[which][1] = moments.sum;
-            globals[which][2] = moments.squares;
-        }
+        globals[which][1] = moments.sum;
+        globals[which][2] = moments.squares;
     }
-    h5_array(root, "global_tallies", H5T_NATIVE_DOUBLE, 2, (const hsize_t[]){GLOBAL_RESULTS, 3},
+    h5_array(root, "global_tallies", H5T_NATIVE_DOUBLE, 2, (const hsize_t[]){OPENMC_GLOBALS, 3},
              globals);
-    h5_real(runtime, "total initialization", setup_seconds);
+    h5_real(runtime, "total initialization", results->setup_seconds);
     h5_real(runtime, "simulation", seconds);
     h5_real(runtime, "transport", seconds);
     h5_real(runtime, "inactive batches", results->inactive_seconds);
     h5_real(runtime, "active batches", results->active_seconds);
-    h5_real(runtime, "total", setup_seconds + seconds);
+    h5_real(runtime, "total", results->setup_seconds + seconds);
+}
+
+static void write_estimate(H5Place place, const char *name, Estimate estimate)
+{
+    h5_reals(place, name, (const double[]){estimate.mean, estimate.sigma, estimate.correlated}, 3);
+}
+
+/* What OpenMC's format has no place for. */
+static void write_own_results(H5Place root, const Settings *settings, const Results *results)
+{
+    static const char *const names[GLOBAL_RESULTS] = {
+        "k_collision", "k_absorption", "k_tracklength", "leakage",         "capture",
+        "fission",     "cut_off",      "source",        "born_in_fission", "n_xn"};
+    H5Place group = h5_group(root, "skein");
+
+    for (int which = settings->eigenvalue ? 0 : GLOBAL_LEAKAGE; which < GLOBAL_RESULTS; which++)
+        write_estimate(group, names[which], results_global(results, which));
+    if (settings->eigenvalue)
+        write_estimate(group, "k_combined", results_combined_k(results));
+    h5_integer(group, "lost_particles", results->lost_count);
 }
 
 static void write_eigenvalue(H5Place root, const Settings *settings, const Results *results)
 {
-    g_autofree double *by_batch = g_new(double, results->batches);
     Estimate k = results_combined_k(results);
 
-    for (int batch = 0; batch < results->batches; batch++)
-        by_batch[batch] = results->globals[batch][GLOBAL_K_TRACK];
     h5_integer(root, "n_inactive", settings->inactive);
-    h5_integer(root, "generations_per_batch", 1);
-    h5_reals(root, "k_generation", by_batch, results->batches);
+    h5_integer(root, "generations_per_batch", settings->generations);
+    h5_reals(root, "k_generation", results->k_by_generation, results->generations);
+    h5_reals(root, "entropy", AT(results->entropy.bits, double, 0), results->generations);
     h5_real(root, "k_col_abs",
             results_global_product(results, GLOBAL_K_COLLISION, GLOBAL_K_ABSORPTION));
     h5_real(root, "k_col_tra", results_global_product(results, GLOBAL_K_COLLISION, GLOBAL_K_TRACK));
@@ -80,46 +76,19 @@ static void write_eigenvalue(H5Place root, const Settings *settings, const Resul
     h5_reals(root, "k_combined", (const double[]){k.mean, k.sigma}, 2);
 }
 
-typedef struct {
-    double r[3], u[3], group, time, weight;
-    int delayed_group, surface, particle;
-} SavedSite;
-
-static hid_t saved_site_type(void)
+static void write_source_bank(H5Place root, const Problem *problem, const Results *results)
 {
-    hid_t vector = H5Tcreate(H5T_COMPOUND, sizeof(double[3]));
-    hid_t site = H5Tcreate(H5T_COMPOUND, sizeof(SavedSite));
-
-    for (size_t a = 0; a < 3; a++)
-        H5Tinsert(vector, (const char[]){"xyz"[a], '\0'}, a * sizeof(double), H5T_NATIVE_DOUBLE);
-    H5Tinsert(site, "r", offsetof(SavedSite, r), vector);
-    H5Tinsert(site, "u", offsetof(SavedSite, u), vector);
-    H5Tinsert(site, "E", offsetof(SavedSite, group), H5T_NATIVE_DOUBLE);
-    H5Tinsert(site, "time", offsetof(SavedSite, time), H5T_NATIVE_DOUBLE);
-    H5Tinsert(site, "wgt", offsetof(SavedSite, weight), H5T_NATIVE_DOUBLE);
-    H5Tinsert(site, "delayed_group", offsetof(SavedSite, delayed_group), H5T_NATIVE_INT);
-    H5Tinsert(site, "surf_id", offsetof(SavedSite, surface), H5T_NATIVE_INT);
-    H5Tinsert(site, "particle", offsetof(SavedSite, particle), H5T_NATIVE_INT);
-    H5Tclose(vector);
-    return site;
-}
-
-/* In a multigroup bank, E is the index of the group. */
-static void write_source_bank(H5Place root, const Settings *settings, const Results *results)
-{
-    enum { NEUTRON = 2112 };
-    hsize_t count = settings->particles;
+    hsize_t count = problem->settings.particles;
     g_autofree SavedSite *saved = g_new0(SavedSite, count);
     hid_t type = saved_site_type();
 
     for (u32 n = 0; n < count; n++) {
-        Particle p;
+        const Site *site = &results->starts[n];
 
-        begin_particle(&p, history_key(settings->seed, results->batches, n), n);
-        memcpy(saved[n].r, results->starts[n].position, sizeof saved[n].r);
-        memcpy(saved[n].u, p.direction, sizeof saved[n].u);
-        saved[n].group = results->starts[n].group;
-        saved[n].weight = p.weight;
+        memcpy(saved[n].position, site->position, sizeof site->position);
+        memcpy(saved[n].direction, site->direction, sizeof site->direction);
+        saved[n].energy = is_continuous(&problem->model) ? site->energy : site->group;
+        saved[n].weight = site->weight;
         saved[n].particle = NEUTRON;
     }
     h5_array(root, "source_bank", type, 1, &count, saved);
@@ -137,16 +106,24 @@ static void write_ids(H5Place group, const char *count_name, GArray *records)
     h5_integers(h5_attributes(group), "ids", ids, records->len);
 }
 
-static void write_mesh(H5Place meshes, const MeshRecord *record, const Mesh *mesh)
+static void write_mesh(H5Place meshes, const Model *model, const MeshRecord *record,
+                       const Mesh *mesh)
 {
     H5Place group = h5_group(meshes, "mesh %d", record->id);
     double upper[3];
 
+    h5_integer(h5_attributes(group), "id", record->id);
+    h5_text(group, "type", mesh_names[mesh->kind]);
+    h5_text(group, "name", record->name);
+    if (mesh->kind == MESH_CYLINDRICAL)
+        h5_reals(group, "origin", mesh->lower, 3);
+    if (mesh->kind != MESH_REGULAR) {
+        for (int a = 0; a < 3; a++)
+            h5_reals(group, grid_name(mesh, a), model->reals + mesh->grids[a], mesh->size[a] + 1);
+        return;
+    }
     for (int a = 0; a < mesh->axes; a++)
         upper[a] = mesh->lower[a] + mesh->size[a] * mesh->width[a];
-    h5_integer(h5_attributes(group), "id", record->id);
-    h5_text(group, "type", "regular");
-    h5_text(group, "name", record->name);
     h5_integers(group, "dimension", mesh->size, mesh->axes);
     h5_reals(group, "lower_left", mesh->lower, mesh->axes);
     h5_reals(group, "upper_right", upper, mesh->axes);
@@ -157,36 +134,47 @@ static void write_filter(H5Place filters, const FilterRecord *filter)
 {
     H5Place group = h5_group(filters, "filter %d", filter->id);
 
-    h5_text(group, "type", filter->type);
+    h5_text(group, "type", filter_names[filter->type]);
     h5_integer(group, "n_bins", filter->bin_count);
-    if (filter->edges)
-        h5_reals(group, "bins", filter->edges, filter->entry_count);
-    else if (strcmp(filter->type, "mesh") == 0 || strcmp(filter->type, "distribcell") == 0)
-        h5_integer(group, "bins", filter->ids[0]);
+    if (filter->type <= BY_MATERIAL)
+        h5_integers(group, "bins", filter->ids.of, filter->ids.count);
+    else if (filter->type <= BY_MESH)
+        h5_integer(group, "bins", filter->ids.of[0]);
+    else if (filter->type == BY_PARTICLE)
+        h5_texts(group, "bins", filter->particles.of, filter->particles.count);
     else
-        h5_integers(group, "bins", filter->ids, filter->entry_count);
+        h5_reals(group, filter->type == BY_FUNCTION ? "energy" : "bins", filter->energies.of,
+                 filter->energies.count);
+    if (filter->type == BY_FUNCTION) {
+        h5_reals(group, "y", filter->values.of, filter->values.count);
+        h5_integer(h5_attributes_of(group, "y"), "interpolation", filter->interpolation);
+    }
 }
 
-static void write_tally(H5Place tallies, const TallyRecord *record, const Tally *tally,
+static void write_tally(H5Place tallies, const Problem *problem, guint number,
                         const Results *results)
 {
+    static const char *const estimators[ESTIMATORS] = {"tracklength", "collision", "analog",
+                                                       "analog"};
+    const TallyRecord *record = AT(problem->tallies, TallyRecord, number);
+    const Tally *tally = &problem->model.tallies[number];
     H5Place group = h5_group(tallies, "tally %d", record->id);
-    const char *scores[SCORE_KINDS];
+    int filter_ids[FILTER_TYPES];
 
-    for (int s = 0; s < tally->score_count; s++)
-        scores[s] = score_names[tally->scores[s]];
+    for (int f = 0; f < record->filters.count; f++)
+        filter_ids[f] = AT(problem->filters, FilterRecord, record->filters.of[f])->id;
     h5_integer(h5_attributes(group), "internal", false);
     h5_integer(h5_attributes(group), "multiply_density", true);
     h5_text(group, "name", record->name);
-    h5_text(group, "estimator", tally->on_collisions ? "collision" : "tracklength");
+    h5_text(group, "estimator", estimators[record->estimator]);
     h5_integer(group, "n_realizations", results->active_batches);
-    h5_integer(group, "n_filters", record->filter_count);
-    h5_integers(group, "filters", record->filter_ids, record->filter_count);
-    h5_texts(group, "nuclides", (const char *const[]){"total"}, 1);
-    h5_integer(group, "n_score_bins", tally->score_count);
-    h5_texts(group, "score_bins", scores, tally->score_count);
+    h5_integer(group, "n_filters", record->filters.count);
+    h5_integers(group, "filters", filter_ids, record->filters.count);
+    h5_texts(group, "nuclides", record->nuclides.of, record->nuclides.count);
+    h5_integer(group, "n_score_bins", record->scores.count);
+    h5_texts(group, "score_bins", record->scores.of, record->scores.count);
     h5_array(group, "results", H5T_NATIVE_DOUBLE, 3,
-             (const hsize_t[]){record->bin_count, tally->score_count, 2},
+             (const hsize_t[]){record->bin_count, tally->scores.count, 2},
              results->tallies + tally->first_result);
 }
 
@@ -197,29 +185,41 @@ static void write_tallies(H5Place root, const Problem *problem, const Results *r
 
     write_ids(meshes, "n_meshes", problem->meshes);
     for (guint m = 0; m < problem->meshes->len; m++)
-        write_mesh(meshes, &g_array_index(problem->meshes, MeshRecord, m),
+        write_mesh(meshes, &problem->model, AT(problem->meshes, MeshRecord, m),
                    &problem->model.meshes[m]);
     write_ids(filters, "n_filters", problem->filters);
     for (guint f = 0; f < problem->filters->len; f++)
-        write_filter(filters, &g_array_index(problem->filters, FilterRecord, f));
+        write_filter(filters, AT(problem->filters, FilterRecord, f));
     write_ids(tallies, "n_tallies", problem->tallies);
     for (guint t = 0; t < problem->tallies->len; t++)
-        write_tally(tallies, &g_array_index(problem->tallies, TallyRecord, t),
-                    &problem->model.tallies[t], results);
+        write_tally(tallies, problem, t, results);
 }
 
-bool statepoint_write(const char *path, const Problem *problem, const Results *results,
-                      double setup_seconds, GError **error)
+bool write_statepoint(const char *path, const Problem *problem, const Results *results,
+                      bool with_source, GError **error)
 {
     H5Writer writer;
-    H5Place root = h5_create(&writer);
+    H5Place root = h5_create(&writer, "statepoint", 18, 2), attributes = h5_attributes(root);
 
-    write_header(root, problem);
-    write_run(root, &problem->settings, results, setup_seconds);
+    h5_text(attributes, "path", problem->folder);
+    h5_integer(attributes, "photon_transport", false);
+    h5_integer(attributes, "tallies_present", problem->tallies->len > 0);
+    h5_integer(attributes, "source_present", with_source);
+    write_run(root, problem, results);
+    write_own_results(root, &problem->settings, results);
     if (problem->settings.eigenvalue)
         write_eigenvalue(root, &problem->settings, results);
-    if (problem->settings.saves_source)
-        write_source_bank(root, &problem->settings, results);
+    if (with_source)
+        write_source_bank(root, problem, results);
     write_tallies(root, problem, results);
+    return h5_save(&writer, path, error);
+}
+
+bool write_source_file(const char *path, const Problem *problem, const Results *results,
+                       GError **error)
+{
+    H5Writer writer;
+
+    write_source_bank(h5_create(&writer, "source", 18, 2), problem, results);
     return h5_save(&writer, path, error);
 }

@@ -101,7 +101,11 @@ GpuSchedule *gpu_schedule_new(SkeinGpu *gpu, const Problem *problem)
         [GATHERED] = s->tail_size * sizeof(Particle),
     };
 
-    skein_gpu_build(gpu, s->kernels, names, (SkeinSource){.parts = {transport_kernel_text}});
+    const char *energy = is_continuous(&problem->model) ? "#define CONTINUOUS_ENERGY 1\n"
+                                                        : "#define CONTINUOUS_ENERGY 0\n";
+
+    skein_gpu_build(gpu, s->kernels, names,
+                    (SkeinSource){.parts = {energy, transport_kernel_text}});
     for (int b = 0; b < BUFFERS; b++) {
         skein_gpu_reserve(gpu, &s->buffers[b], sizes[b]);
         skein_gpu_zero(gpu, s->buffers[b]);

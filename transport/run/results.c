@@ -23,13 +23,57 @@ Moments results_global_moments(const Results *results, int which)
     return moments;
 }
 
+Estimate estimate_of(Moments moments, int count)
+{
+    double n = count, mean = moments.sum / n;
+    double sigma = n > 1 ? sqrt(fmax(moments.squares / n - mean * mean, 0) / (n - 1)) : INFINITY;
+
+    return (Estimate){mean, sigma, sigma};
+}
+
+static double autocovariance(const double *deviations, int count, int lag)
+{
+    double sum = 0;
+
+    for (int n = lag; n < count; n++)
+        sum += deviations[n] * deviations[n - lag];
+    return sum;
+}
+
+/* How much correlation widens the sigma of a weighted sum of the global results: Geyer's (1992) sum
+ * of autocovariances, taken in pairs while they stay positive and fall. */
+static double widening(const Results *results, const double *weights)
+{
+    int count = results->active_batches;
+    g_autofree double *series = g_new0(double, count);
+    double mean = 0, pair = INFINITY, sum = 0;
+
+    for (int batch = 0; batch < count; batch++) {
+        for (int which = 0; which < GLOBAL_RESULTS; which++)
+            series[batch] += weights[which] * active_value(results, batch, which);
+        mean += series[batch] / count;
+    }
+    for (int batch = 0; batch < count; batch++)
+        series[batch] -= mean;
+    for (int lag = 0; lag + 1 < count && pair > 0; lag += 2) {
+        pair =
+            fmin(pair, autocovariance(series, count, lag) + autocovariance(series, count, lag + 1));
+        sum += fmax(pair, 0);
+    }
+    double variance = autocovariance(series, count, 0);
+
+    return sum > variance ? sqrt(2 * sum / variance - 1) : 1;
+}
+
 Estimate results_global(const Results *results, int which)
 {
-    Moments moments = results_global_moments(results, which);
-    double n = results->active_batches, mean = moments.sum / n;
+    Estimate estimate =
+        estimate_of(results_global_moments(results, which), results->active_batches);
+    double weights[GLOBAL_RESULTS] = {0};
 
-    return (Estimate){mean, n > 1 ? sqrt(fmax(moments.squares / n - mean * mean, 0) / (n - 1))
-                                  : INFINITY};
+    weights[which] = 1;
+    estimate.correlated *= results->starts ? widening(results, weights) : 1;
+    return estimate;
 }
 
 /* The differences between estimators have mean 0, so regressing one estimator on them and reading
@@ -56,6 +100,8 @@ Estimate results_combined_k(const Results *results)
     }
     double freedom = n - 1, leverage = 1 / n, scale = n * means[TARGET] * means[TARGET];
     double noise[TARGET] = {products[0][0] * 1e-12, products[1][1] * 1e-12};
+    /* Of the three estimators, in each series. */
+    double weights[SERIES][GLOBAL_RESULTS] = {{-1, 1, 0}, {-1, 0, 1}, {1, 0, 0}};
 
     for (int d = 0; d < TARGET && freedom > LEAST_FREEDOM; d++) {
         if (products[d][d] <= negligible * scale + noise[d])
@@ -64,13 +110,48 @@ Estimate results_combined_k(const Results *results)
             double slope = products[i][d] / products[d][d];
 
             means[i] -= slope * means[d];
+            for (int which = 0; which < SERIES; which++)
+                weights[i][which] -= slope * weights[d][which];
             for (int j = d + 1; j < SERIES; j++)
                 products[i][j] -= slope * products[d][j];
         }
         leverage += means[d] * means[d] / products[d][d];
         freedom--;
     }
-    return (Estimate){means[TARGET],
-                      freedom > 0 ? sqrt(fmax(products[TARGET][TARGET], 0) / freedom * leverage)
-                                  : INFINITY};
+    double sigma =
+        freedom > 0 ? sqrt(fmax(products[TARGET][TARGET], 0) / freedom * leverage) : INFINITY;
+
+    return (Estimate){means[TARGET], sigma, sigma * widening(results, weights[TARGET])};
+}
+
+static double share_of_threshold(const Trigger *trigger, Estimate estimate)
+{
+    if (estimate.mean == 0)
+        return trigger->ignores_zeros ? 0 : INFINITY;
+    return (trigger->metric == METRIC_VARIANCE ? estimate.sigma * estimate.sigma
+            : trigger->metric == METRIC_SIGMA  ? estimate.sigma
+                                               : estimate.sigma / fabs(estimate.mean)) /
+           trigger->threshold;
+}
+
+double results_worst_trigger(const Results *results, const Problem *problem)
+{
+    double worst = 0;
+
+    for (guint n = 0; n < problem->triggers->len; n++) {
+        const Trigger *trigger = AT(problem->triggers, Trigger, n);
+
+        if (trigger->tally == NONE) {
+            worst = fmax(worst, share_of_threshold(trigger, results_combined_k(results)));
+            continue;
+        }
+        const Tally *tally = &problem->model.tallies[trigger->tally];
+        const Moments *moments = results->tallies + tally->first_result + trigger->score;
+
+        for (int bin = 0; bin < AT(problem->tallies, TallyRecord, trigger->tally)->bin_count; bin++)
+            worst = fmax(worst,
+                         share_of_threshold(trigger, estimate_of(moments[bin * tally->scores.count],
+                                                                 results->active_batches)));
+    }
+    return worst;
 }

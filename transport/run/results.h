@@ -3,25 +3,33 @@
 #define TRANSPORT_RUN_RESULTS_H
 
 #include "transport/kernels/particle.h"
-#include "transport/problem.h"
+#include "transport/run/entropy.h"
 
 /* Over the active batches. */
 typedef struct {
     double sum, squares;
 } Moments;
 
+/* Sigmas are of the mean, and infinite if there are too few batches to say. */
 typedef struct {
-    double mean, sigma; /* of the mean; infinite if there are too few batches to say */
+    double mean;
+    double sigma;      /* as if the batches were independent */
+    double correlated; /* allowing that they are not; only for global results */
 } Estimate;
 
 typedef struct {
-    int batches, active_batches;
+    int batches, active_batches, generations;
     double (*globals)[GLOBAL_RESULTS]; /* by batch, per source particle */
     Moments *tallies;                  /* by result */
-    Site *starts;                      /* the source of the next batch, in an eigenvalue run */
+    /* In an eigenvalue run: */
+    double *k_by_generation;
+    Entropy entropy;
+    Site *starts; /* the source of the next generation */
     long long lost_count;
-    double inactive_seconds, active_seconds;
+    double setup_seconds, inactive_seconds, active_seconds;
 } Results;
+
+Estimate estimate_of(Moments moments, int count);
 
 Moments results_global_moments(const Results *results, int which);
 /* The sum over the active batches of the product of two global results. */
@@ -30,5 +38,8 @@ Estimate results_global(const Results *results, int which);
 
 /* The combination of the three estimators of k that has the least variance. */
 Estimate results_combined_k(const Results *results);
+
+/* The largest of the triggers' uncertainties, as a multiple of its threshold. */
+double results_worst_trigger(const Results *results, const Problem *problem);
 
 #endif

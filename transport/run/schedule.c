@@ -13,7 +13,7 @@ static bool start_next(Event *next, Sink *sink, Particle *p)
     u32 history;
 
     if (sink_take_secondary(sink, &site))
-        *next = start_from_site(sink, work->model, p, &site);
+        *next = start_from_site(sink, work->model, p, &site, GLOBAL_SECONDARIES);
     else if (sink_claim_history(sink, &history))
         *next = start_history(sink, work->model, &work->batch, p,
                               work->batch.from_sites ? &work->starts[history] : NULL, history);
@@ -30,7 +30,7 @@ FN void follow_particle(Sink *sink, const Model *model, const Batch *batch, Part
         if (next == EVENT_COLLISION)
             next = event_collision(sink, model, batch, p);
         if (next == EVENT_OUTGOING)
-            next = event_outgoing(model, p);
+            next = event_outgoing(sink, model, batch, p);
     }
 }
 
@@ -94,7 +94,7 @@ FN void run_queue(Pool *pool, Sink *sink, const Model *model, const Batch *batch
         enqueue(pool, model, slot,
                 event == EVENT_FLIGHT      ? event_flight(sink, model, batch, p)
                 : event == EVENT_COLLISION ? event_collision(sink, model, batch, p)
-                                           : event_outgoing(model, p));
+                                           : event_outgoing(sink, model, batch, p));
     }
 }
 

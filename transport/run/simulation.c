@@ -6,9 +6,7 @@
 #include <stdio.h>
 #include <string.h>
 
-/* A run fails once it has lost this many particles, or this share of them if that is more. */
-enum { LOST_LIMIT = 10 };
-static const double LOST_SHARE = 1e-6;
+enum { LOST_WARNINGS = 10 };
 
 /* The starts, the sites with room to grow, their ranks, and the statepoint's copies. */
 enum { BYTES_PER_EIGENVALUE_PARTICLE = 4 * sizeof(Site), BYTES_PER_SAVED_PARTICLE = 320 };
@@ -21,7 +19,7 @@ static bool check_memory(const Problem *problem, GError **error)
     double bytes =
         (double)problem->result_count * BYTES_PER_RESULT +
         (double)settings->particles * (settings->eigenvalue * BYTES_PER_EIGENVALUE_PARTICLE +
-                                       settings->saves_source * BYTES_PER_SAVED_PARTICLE);
+                                       settings->outputs.source * BYTES_PER_SAVED_PARTICLE);
 
     return bytes < skein_host_memory() ||
            fail(error,
@@ -40,8 +38,8 @@ void simulation_consider_gpu(SkeinDevice *device, const Problem *problem)
 
     if (!device->may_take_gpu || settings->particles < LEAST_PARTICLES)
         return;
-    skein_device_consider_gpu(device,
-                              seconds_per_particle * settings->particles * settings->batches);
+    skein_device_consider_gpu(device, seconds_per_particle * settings->particles *
+                                          settings->generations * settings->batches);
     if (device->gpu && !gpu_schedule_fits(device->gpu, problem))
         device->gpu = NULL;
 }
@@ -53,25 +51,28 @@ bool simulation_init(Simulation *simulation, const Problem *problem, const Skein
     Results *results = &simulation->results;
     BatchWork *work = &simulation->work;
 
-    *simulation = (Simulation){
-        .problem = problem,
-        .device = *device,
-        .schedule = schedule,
-        .work = {.model = &problem->model,
-                 .batch = {.seed = settings->seed,
-                           .site_yield = 1,
-                           .histories = settings->particles},
-                 .follows_secondaries = !settings->eigenvalue,
-                 .lost_limit = (long long)fmax(LOST_LIMIT, LOST_SHARE * settings->particles *
-                                                               settings->batches)},
-        .sinks = g_ptr_array_new_with_free_func((GDestroyNotify)sink_free)};
+    *simulation = (Simulation){.problem = problem,
+                               .device = *device,
+                               .schedule = schedule,
+                               .work = {.model = &problem->model,
+                                        .batch = {.seed = settings->seed,
+                                                  .site_yield = 1,
+                                                  .k = settings->eigenvalue,
+                                                  .histories = settings->particles},
+                                        .follows_secondaries = !settings->eigenvalue,
+                                        .lost_limit = settings->lost_limit},
+                               .sinks = g_ptr_array_new_with_free_func((GDestroyNotify)sink_free)};
     g_mutex_init(&work->scores_lock);
     if (!check_memory(problem, error))
         return false;
     work->scores = g_new0(double, problem->result_count);
     results->tallies = g_new0(Moments, problem->result_count);
-    results->globals = g_malloc0_n(settings->batches, sizeof *results->globals);
-    work->starts = results->starts = settings->eigenvalue ? g_new(Site, settings->particles) : NULL;
+    results->globals = g_malloc0_n(settings->most_batches, sizeof *results->globals);
+    if (settings->eigenvalue) {
+        work->starts = results->starts = g_new(Site, settings->particles);
+        results->k_by_generation = g_new(double, settings->most_batches * settings->generations);
+        entropy_init(&results->entropy, problem);
+    }
     for (int thread = 0; thread < device->threads; thread++) {
         Sink *sink = sink_new(work, problem->result_count);
 
@@ -95,6 +96,8 @@ void simulation_clear(Simulation *simulation)
     g_free(simulation->results.tallies);
     g_free(simulation->results.globals);
     g_free(simulation->results.starts);
+    g_free(simulation->results.k_by_generation);
+    entropy_clear(&simulation->results.entropy);
 }
 
 static void run_thread(void *context, int64_t item, int worker)
@@ -110,22 +113,25 @@ static void run_thread(void *context, int64_t item, int worker)
         (simulation->schedule == SCHEDULE_EVENT ? schedule_events : schedule_histories)(sink);
 }
 
-static char *describe_loss(const LostParticle *lost, const BatchWork *work)
+static char *describe_loss(const LostParticle *lost, const Simulation *simulation)
 {
+    const Cell *cells = simulation->problem->model.cells;
     static const char *const causes[] = {
         [LOST_IN_GAP] = "is in no cell: there is a gap, or a boundary condition is missing",
         [LOST_IN_VOID] = "flies through void for ever: a boundary condition is missing",
         [LOST_ENDLESS] = "never ends: nothing absorbs it or lets it out",
         [LOST_AT_SOURCE] = "could not start: the source misses the geometry or its constraints",
-        [LOST_TOO_HEAVY] =
-            "would leave over 1000 fission neutrons: its weight or 1/k is too large"};
+        [LOST_TOO_HEAVY] = "would leave over 1000 fission neutrons: its weight or 1/k is too large",
+        [LOST_IN_OVERLAP] = "is in both: the cells overlap"};
     g_autofree char *cell =
-        lost->last_cell == NONE || lost->loss == LOST_AT_SOURCE
-            ? g_strdup("")
-            : g_strdup_printf(", last in cell %d,", work->model->cells[lost->last_cell].id);
+        lost->last_cell == NONE ? g_strdup("")
+        : lost->other_cell == NONE
+            ? g_strdup_printf(", last in cell %d,", cells[lost->last_cell].id)
+            : g_strdup_printf(", by cells %d and %d,", cells[lost->last_cell].id,
+                              cells[lost->other_cell].id);
 
-    return g_strdup_printf("particle %u of batch %u at (%.9g, %.9g, %.9g)%s %s", lost->history + 1,
-                           work->batch.number + 1, lost->position[0], lost->position[1],
+    return g_strdup_printf("particle %u of batch %d at (%.9g, %.9g, %.9g)%s %s", lost->history + 1,
+                           simulation->results.batches + 1, lost->position[0], lost->position[1],
                            lost->position[2], cell, causes[lost->loss]);
 }
 
@@ -142,10 +148,10 @@ static bool report_losses(Simulation *simulation, GError **error)
             const LostParticle *lost = &g_array_index(list, LostParticle, n);
 
             g_free(last);
-            last = describe_loss(lost, work);
+            last = describe_loss(lost, simulation);
             if (is_fatal(lost))
                 return fail(error, "%s: %s", path, last);
-            if (++simulation->results.lost_count < LOST_LIMIT)
+            if (++simulation->results.lost_count <= LOST_WARNINGS)
                 fprintf(stderr, "WARNING: %s\n", last);
         }
         g_array_set_size(list, 0);
@@ -158,34 +164,47 @@ static bool report_losses(Simulation *simulation, GError **error)
     return !work->stopped || fail(error, "%s: too many particles are lost; %s", path, last);
 }
 
-static void collect_scores(Simulation *simulation)
+static void collect_globals(Simulation *simulation)
 {
-    const Problem *problem = simulation->problem;
-    const Settings *settings = &problem->settings;
+    const Settings *settings = &simulation->problem->settings;
     Results *results = &simulation->results;
-    double *globals = results->globals[results->batches], *scores = simulation->work.scores;
-    bool active = simulation->work.batch.tallies_on;
-    /* As in OpenMC, only the tallies of a fixed source scale with its strength. */
-    double scale = (settings->eigenvalue ? 1 : settings->source_strength) / settings->particles;
+    double sums[GLOBAL_RESULTS] = {0};
 
     for (guint s = 0; s < simulation->sinks->len; s++) {
         Sink *sink = simulation->sinks->pdata[s];
 
         for (int which = 0; which < GLOBAL_RESULTS; which++)
-            globals[which] += sink->globals[which] / settings->particles;
+            sums[which] += sink->globals[which] / settings->particles;
         memset(sink->globals, 0, sizeof sink->globals);
-        if (active)
-            sink_merge_scores(sink, problem->result_count);
     }
-    for (int r = 0; active && r < problem->result_count; r++) {
+    for (int which = 0; which < GLOBAL_RESULTS; which++)
+        results->globals[results->batches][which] += sums[which] / settings->generations;
+    if (settings->eigenvalue)
+        results->k_by_generation[results->generations] = sums[GLOBAL_K_TRACK];
+    results->generations++;
+}
+
+static void collect_scores(Simulation *simulation)
+{
+    const Problem *problem = simulation->problem;
+    const Settings *settings = &problem->settings;
+    Results *results = &simulation->results;
+    double *scores = simulation->work.scores;
+    /* As in OpenMC, only the tallies of a fixed source scale with its strength. */
+    double scale =
+        (settings->eigenvalue ? 1.0 / settings->generations : settings->source_strength) /
+        settings->particles;
+
+    for (guint s = 0; s < simulation->sinks->len; s++)
+        sink_merge_scores(simulation->sinks->pdata[s], problem->result_count);
+    for (int r = 0; r < problem->result_count; r++) {
         double value = scores[r] * scale;
 
         results->tallies[r].sum += value;
         results->tallies[r].squares += value * value;
         scores[r] = 0;
     }
-    results->batches++;
-    results->active_batches += active;
+    results->active_batches++;
 }
 
 /* The yield is steered by the count of sites, not by an estimate of k: a sum's last bit depends on
@@ -197,33 +216,61 @@ static bool prepare_next_source(Simulation *simulation, GError **error)
 
     if (sites == 0)
         return fail(error,
-                    "%s: batch %u made no fission neutron: the source does not reach "
+                    "%s: batch %d made no fission neutron: the source does not reach "
                     "fissionable material, or there are too few particles",
-                    simulation->problem->path, batch->number + 1);
+                    simulation->problem->path, simulation->results.batches + 1);
     batch->site_yield *= (double)batch->histories / (double)sites;
     batch->from_sites = true;
+    entropy_add(&simulation->results.entropy, simulation->results.starts, (int)batch->histories);
     return true;
 }
 
-bool simulation_run_batch(Simulation *simulation, GError **error)
+static bool run_generation(Simulation *simulation, GError **error)
 {
     const Settings *settings = &simulation->problem->settings;
     Results *results = &simulation->results;
     BatchWork *work = &simulation->work;
-    double start = wall_seconds();
 
-    work->batch.number = results->batches;
-    work->batch.tallies_on = results->batches >= settings->inactive;
+    work->batch.number = results->generations;
     work->next_history = 0;
     skein_launch(&simulation->device, run_thread, simulation,
                  simulation->on_gpu ? 1 : simulation->device.threads);
     if ((simulation->on_gpu && !check_gpu(simulation->device.gpu, error)) ||
         !report_losses(simulation, error))
         return false;
-    collect_scores(simulation);
-    bool done = !settings->eigenvalue || prepare_next_source(simulation, error);
+    collect_globals(simulation);
+    if (!settings->eigenvalue)
+        return true;
+    /* The mean over the active generations, and before them the latest. */
+    work->batch.k += (results->k_by_generation[results->generations - 1] - work->batch.k) /
+                     MAX(results->generations - settings->inactive * settings->generations, 1);
+    return prepare_next_source(simulation, error);
+}
 
-    *(work->batch.tallies_on ? &results->active_seconds : &results->inactive_seconds) +=
-        wall_seconds() - start;
-    return done;
+bool simulation_run_batch(Simulation *simulation, GError **error)
+{
+    const Settings *settings = &simulation->problem->settings;
+    Results *results = &simulation->results;
+    bool active = results->batches >= settings->inactive;
+    double start = wall_seconds();
+
+    simulation->work.batch.tallies_on = active;
+    for (int generation = 0; generation < settings->generations; generation++)
+        if (!run_generation(simulation, error))
+            return false;
+    if (active)
+        collect_scores(simulation);
+    results->batches++;
+    *(active ? &results->active_seconds : &results->inactive_seconds) += wall_seconds() - start;
+    return true;
+}
+
+bool simulation_is_finished(const Simulation *simulation)
+{
+    const Settings *settings = &simulation->problem->settings;
+    int extra = simulation->results.batches - settings->batches;
+
+    return simulation->results.batches == settings->most_batches ||
+           (extra >= 0 && extra % settings->trigger_interval == 0 &&
+            results_worst_trigger(&simulation->results, simulation->problem) <= 1);
 }

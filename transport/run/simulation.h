@@ -28,5 +28,7 @@ void simulation_clear(Simulation *simulation);
 
 /* Lost particles are reported on stderr; too many of them fail the batch. */
 bool simulation_run_batch(Simulation *simulation, GError **error);
+/* After the last batch, or the first one after it at which the triggers are met. */
+bool simulation_is_finished(const Simulation *simulation);
 
 #endif

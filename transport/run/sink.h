@@ -26,7 +26,7 @@ typedef struct {
 typedef struct {
     i32 result;
     double amount;
-} Score;
+} BufferedScore;
 
 /* Tallies of up to this many results get a copy in each thread. Larger ones are scored into a
  * buffer, which is added to the shared array whenever it fills. */
@@ -37,7 +37,7 @@ typedef struct {
     BatchWork *work;
     double *scores; /* or NULL */
     int buffered;
-    Score buffer[BUFFERED_SCORES];
+    BufferedScore buffer[BUFFERED_SCORES];
     GArray *sites;                 /* in order of birth */
     GArray *lost;                  /* of LostParticle */
     u32 next_history, end_history; /* that it has claimed */
@@ -70,7 +70,7 @@ FN void sink_score(Sink *sink, i32 result, double amount)
         sink->scores[result] += amount;
         return;
     }
-    sink->buffer[sink->buffered++] = (Score){result, amount};
+    sink->buffer[sink->buffered++] = (BufferedScore){result, amount};
     if (sink->buffered == BUFFERED_SCORES)
         sink_flush_buffer(sink);
 }

@@ -1,0 +1,168 @@
+/* The energy and direction of a reaction's secondary, by the laws of ENDF-6 and ACE. */
+#ifndef TRANSPORT_KERNELS_LAWS_H
+#define TRANSPORT_KERNELS_LAWS_H
+
+#include "transport/kernels/functions.h"
+
+/* Bounds a rejection loop whose data leaves it next to nothing to accept. */
+#define MAX_REJECTIONS 1000
+
+typedef struct {
+    double energy, cosine;
+} Emission;
+
+FN Between find_in_family(const Model *model, Family family, double energy)
+{
+    return find_between(model->reals + family.energies.first, family.energies.count, energy);
+}
+
+FN double sample_cosine(const Model *model, Family cosines, double energy, Dice *dice)
+{
+    if (cosines.energies.count == 0)
+        return 2 * roll(dice) - 1;
+    i32 table = cosines.first_table + pick_table(find_in_family(model, cosines, energy), dice);
+
+    return sample_table(model, &model->tables[table], roll(dice)).x;
+}
+
+/* With density cosh(a mu) + r sinh(a mu). */
+FN double kalbach_cosine(const Model *model, GLOBAL const Table *table, Sample s, Dice *dice)
+{
+    GLOBAL const double *x = column(model, table, 0) + s.index;
+    GLOBAL const double *r = column(model, table, 3) + s.index,
+                        *a = column(model, table, 4) + s.index;
+    i32 next = table->interpolation != HISTOGRAM && s.x > x[0];
+    double share = next ? (s.x - x[0]) / (x[1] - x[0]) : 0, slope = mix_of(a[0], a[next], share);
+    double xi = roll(dice);
+    double forward = fabs(slope) < 1e-9 ? 2 * xi - 1 : 1 + log1p(xi * expm1(-2 * slope)) / slope;
+
+    return 2 * roll(dice) < 1 + mix_of(r[0], r[next], share) ? forward : -forward;
+}
+
+/* The tables of the two nearest incident energies are stretched onto a range between theirs. */
+FN double stretch(const Model *model, GLOBAL const Table *pair, i32 picked, double share,
+                  double energy)
+{
+    double low[2], high[2];
+
+    UNROLL for (int n = 0; n < 2; n++)
+    {
+        GLOBAL const double *x = column(model, &pair[n], 0);
+
+        high[n] = x[pair[n].points.count - 1];
+        low[n] = pair[n].lines < pair[n].points.count ? x[pair[n].lines] : high[n];
+    }
+    double along =
+        high[picked] > low[picked] ? (energy - low[picked]) / (high[picked] - low[picked]) : 0;
+
+    return mix_of(mix_of(low[0], low[1], share), mix_of(high[0], high[1], share), along);
+}
+
+FN Emission sample_tabular(const Model *model, GLOBAL const Law *law, double energy, Dice *dice)
+{
+    Between at = find_in_family(model, law->energies, energy);
+    GLOBAL const Table *pair = model->tables + law->energies.first_table + at.index;
+    i32 picked = law->steps ? at.share == 1 : pick_table(at, dice) - at.index;
+    Sample s = sample_table(model, &pair[picked], roll(dice));
+    Emission e = {s.x, 0};
+
+    if (!law->steps && at.share > 0 && s.index >= pair[picked].lines)
+        e.energy = stretch(model, pair, picked, at.share, s.x);
+    if (law->kind == LAW_KALBACH)
+        e.cosine = kalbach_cosine(model, &pair[picked], s, dice);
+    if (law->kind == LAW_CORRELATED) {
+        i32 point = s.index + (pair[picked].interpolation != HISTOGRAM && s.along >= 0.5);
+
+        e.cosine = sample_table(model, &model->tables[(i32)column(model, &pair[picked], 3)[point]],
+                                roll(dice))
+                       .x;
+    }
+    return e;
+}
+
+/* numbers[0] is the energy that the reaction keeps from the secondary. */
+FN double sample_restricted(const Model *model, GLOBAL const Law *law, double energy, Dice *dice)
+{
+    double a = evaluate(model, law->functions[0], energy),
+           b = evaluate(model, law->functions[1], energy);
+    double most = not_negative(energy - law->numbers[0]), reach = expm1(-most / a);
+
+    for (int attempt = 0; attempt < MAX_REJECTIONS; attempt++) {
+        double found = law->kind == LAW_EVAPORATION ? -a * log1p(reach * roll(dice)) : 0;
+
+        found +=
+            law->kind == LAW_EVAPORATION ? -a * log1p(reach * roll(dice)) : sample_watt(a, b, dice);
+        if (found <= most)
+            return found;
+    }
+    /* So far below the peak, the density is that of phase space. */
+    return most * pow(roll(dice), 2.0 / 3);
+}
+
+/* Evaporation from a light or a heavy fragment, which moves, at a temperature below the greatest.
+ */
+FN double sample_madland_nix(const Model *model, GLOBAL const Law *law, double energy, Dice *dice)
+{
+    double moving = law->numbers[roll(dice) < 0.5];
+    double temperature = evaluate(model, law->functions[0], energy) * sqrt(roll(dice));
+    double first = roll(dice), own = -temperature * log(first * roll(dice));
+
+    return own + moving + (4 * roll(dice) - 2) * sqrt(own * moving);
+}
+
+/* The numbers are the count of bodies, their mass, the target's, and Q. The neutron's share of the
+ * energy is that of three of all the bodies' degrees of freedom. */
+FN double sample_phase_space(GLOBAL const Law *law, double energy, Dice *dice)
+{
+    GLOBAL const double *n = law->numbers;
+    double own = sample_maxwell(1, dice), others = 0;
+
+    for (int body = 2; body < n[0]; body++)
+        others += sample_maxwell(1, dice);
+    return (n[1] - 1) / n[1] * not_negative(n[2] / (n[2] + 1) * energy + n[3]) * own /
+           (own + others);
+}
+
+FN Emission sample_law(const Model *model, GLOBAL const Law *law, double energy, Dice *dice)
+{
+    Emission e = {energy, 0};
+
+    if (law->kind == LAW_LEVEL)
+        e.energy = law->numbers[1] * not_negative(energy - law->numbers[0]);
+    else if (law->kind <= LAW_CORRELATED)
+        e = sample_tabular(model, law, energy, dice);
+    else if (law->kind <= LAW_WATT)
+        e.energy = sample_restricted(model, law, energy, dice);
+    else if (law->kind == LAW_MADLAND_NIX)
+        e.energy = sample_madland_nix(model, law, energy, dice);
+    else if (law->kind == LAW_PHASE_SPACE)
+        e.energy = sample_phase_space(law, energy, dice);
+    if (law->kind != LAW_KALBACH && law->kind != LAW_CORRELATED)
+        e.cosine = sample_cosine(model, law->cosines, energy, dice);
+    return e;
+}
+
+/* In the laboratory, off a target of this mass at rest. */
+LARGE_FN Emission sample_product(const Model *model, i32 number, double mass, double energy,
+                                 Dice *dice)
+{
+    GLOBAL const Product *product = &model->products[number];
+    GLOBAL const Law *law = model->laws + product->laws.first;
+    double xi = product->laws.count > 1 ? roll(dice) : 0;
+
+    for (i32 left = product->laws.count; left > 1; left--, law++)
+        if ((xi -= evaluate(model, law->applicability, energy)) <= 0)
+            break;
+
+    Emission e = sample_law(model, law, energy, dice);
+
+    if (product->in_centre_of_mass) {
+        double frame = sqrt(energy) / (mass + 1), own = sqrt(e.energy);
+
+        e.energy = not_negative(e.energy + frame * (frame + 2 * e.cosine * own));
+        e.cosine = e.energy > 0 ? (e.cosine * own + frame) / sqrt(e.energy) : 1;
+    }
+    return e;
+}
+
+#endif

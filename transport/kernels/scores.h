@@ -1,0 +1,146 @@
+/* What one event is worth to one score. */
+#ifndef TRANSPORT_KERNELS_SCORES_H
+#define TRANSPORT_KERNELS_SCORES_H
+
+#include "transport/kernels/reactions.h"
+
+/* The last four are what the analog estimator sees of a collision. */
+typedef enum {
+    HIT_FLUX,
+    HIT_SURFACE,
+    HIT_COLLISION,
+    HIT_ABSORPTION,
+    HIT_BIRTH,
+    HIT_SCATTER
+} HitKind;
+
+typedef struct {
+    HitKind kind;
+    double weight; /* for a flux, times the track length or the free path */
+    double length; /* of a track that starts at the particle */
+    double energy, energy_out;
+    double cosine;   /* with a surface's normal */
+    double k;        /* as in Batch */
+    i32 surface, mt; /* the second of a scattering */
+} Hit;
+
+/* A surface flux counts flatter cosines as half this. */
+#define GRAZING_COSINE 0.001
+
+/* As in OpenMC, an eigenvalue run weights by k the heat that does not come from fission. */
+FN double heating(const Model *model, i32 number, const Micro *m, double kerma, const Hit *hit)
+{
+    GLOBAL const Nuclide *nuclide = &model->nuclides[number];
+    double from_fission = m->fission * (evaluate(model, nuclide->fragments, hit->energy) +
+                                        evaluate(model, nuclide->betas, hit->energy));
+
+    return hit->k > 0 ? from_fission + hit->k * (kerma - from_fission) : kerma;
+}
+
+FN double micro_response(const Model *model, GLOBAL const Score *score, i32 nuclide, const Micro *m,
+                         const Hit *hit)
+{
+    switch (score->kind) {
+    case SCORE_TOTAL: return m->total;
+    case SCORE_ABSORPTION: return m->absorption;
+    case SCORE_SCATTER: return m->total - m->absorption;
+    case SCORE_FISSION: return m->fission;
+    case SCORE_NU_FISSION: return m->nu_fission;
+    case SCORE_KAPPA_FISSION: return m->fission * model->nuclides[nuclide].fission_q;
+    default: break;
+    }
+    if (score->slot == NONE)
+        return score->mt == MT_ELASTIC ? m->elastic : m->capture;
+
+    double section =
+        channel_at(model, model->isotherms[m->isotherm].first_scored + score->slot, m->row);
+
+    return score->mt == MT_HEATING ? heating(model, nuclide, m, section, hit) : section;
+}
+
+/* Keeps the last look-up, since a nuclide's scores follow one another. */
+typedef struct {
+    Micro micro;
+    i32 ingredient;
+} LastLookUp;
+
+LARGE_FN const Micro *micro_of(LastLookUp *last, const Model *model, const Particle *p,
+                               i32 ingredient)
+{
+    if (last->ingredient != ingredient)
+        last->micro = look_up(model, &model->ingredients[ingredient], p);
+    last->ingredient = ingredient;
+    return &last->micro;
+}
+
+/* The macroscopic cross section of a score that the mixture does not have ready. */
+FN double summed_response(LastLookUp *last, const Model *model, const Particle *p,
+                          GLOBAL const Score *score, const Hit *hit)
+{
+    Span all = model->mixtures[p->mixture].ingredients;
+    double sum = 0;
+
+    if (!is_continuous(model))
+        return medium_of(model, p)->kappa_fission;
+    for (i32 n = all.first; n < all.first + all.count; n++) {
+        i32 nuclide = model->ingredients[n].nuclide;
+
+        if (score->nuclide == NONE || score->nuclide == nuclide)
+            sum += model->ingredients[n].density *
+                   micro_response(model, score, nuclide, micro_of(last, model, p, n), hit);
+    }
+    return sum;
+}
+
+/* The one kind of hit that the analog estimator counts towards a score. */
+FN HitKind analog_kind(GLOBAL const Score *score)
+{
+    if (score->kind == SCORE_REACTION)
+        return is_scattering(score->mt)                               ? HIT_SCATTER
+               : is_fission(score->mt) || is_disappearance(score->mt) ? HIT_ABSORPTION
+                                                                      : HIT_COLLISION;
+    return score->kind <= SCORE_TOTAL        ? HIT_COLLISION
+           : score->kind == SCORE_SCATTER    ? HIT_SCATTER
+           : score->kind == SCORE_NU_FISSION ? HIT_BIRTH
+                                             : HIT_ABSORPTION;
+}
+
+LARGE_FN double analog_response(LastLookUp *last, const Model *model, const Particle *p,
+                                const Responses *responses, GLOBAL const Score *score, Hit hit)
+{
+    i32 nuclide = is_continuous(model) ? model->ingredients[p->target.ingredient].nuclide : NONE;
+    i32 whole = hit.kind == HIT_COLLISION ? SCORE_TOTAL : SCORE_ABSORPTION;
+
+    if (hit.kind != analog_kind(score) || (score->nuclide != NONE && score->nuclide != nuclide))
+        return 0;
+    if (hit.kind >= HIT_BIRTH)
+        return score->kind != SCORE_REACTION || mt_includes(score->mt, hit.mt);
+    if (score->kind == SCORE_FLUX)
+        return responses->free_path;
+    if (!is_continuous(model))
+        return (score->kind < RESPONSES ? responses->of[score->kind]
+                                        : medium_of(model, p)->kappa_fission) /
+               responses->of[whole];
+
+    const Micro *m = micro_of(last, model, p, p->target.ingredient);
+
+    return micro_response(model, score, nuclide, m, &hit) /
+           (whole == SCORE_TOTAL ? m->total : m->absorption);
+}
+
+/* For a weight of 1. Surfaces and scatterings need no `responses`. */
+FN double response_to(LastLookUp *last, const Model *model, const Particle *p,
+                      const Responses *responses, GLOBAL const Score *score, const Hit *hit)
+{
+    if (hit->kind == HIT_FLUX)
+        return score->kind < RESPONSES && score->nuclide == NONE
+                   ? responses->of[score->kind]
+                   : summed_response(last, model, p, score, hit);
+    if (hit->kind != HIT_SURFACE)
+        return analog_response(last, model, p, responses, score, *hit);
+    if (score->kind == SCORE_CURRENT)
+        return hit->cosine < 0 ? -1 : 1;
+    return fabs(hit->cosine) < GRAZING_COSINE ? 2 / GRAZING_COSINE : 1 / fabs(hit->cosine);
+}
+
+#endif

@@ -1,0 +1,19 @@
+/* A site as OpenMC's source and statepoint files hold it. */
+#ifndef TRANSPORT_SAVED_SITE_H
+#define TRANSPORT_SAVED_SITE_H
+
+#include <hdf5.h>
+
+enum { NEUTRON = 2112 };
+
+typedef struct {
+    double position[3], direction[3];
+    double energy; /* in a multigroup run, the index of the group */
+    double time, weight;
+    int delayed_group, surface, particle;
+} SavedSite;
+
+/* The caller closes it. */
+hid_t saved_site_type(void);
+
+#endif
