@@ -135,12 +135,18 @@ static bool lower_trip(Lowering *l, const Attempt *attempt, Place *alive)
 
 static void close_frame(Lowering *l, Frame *frame, Value *order)
 {
+    int kept = 0;
+
     for (Cell *cell = frame->top.cells; cell < frame->top.cells + frame->top.count; cell++) {
         const Cell *end = state_cell(l, &l->state, cell->place);
 
         close_phi(l, &cell->value, end->value);
         close_phi(l, &cell->written, end->written);
+        /* A place that only an earlier round wrote would leave its stand-in behind. */
+        if (is_local(cell->place) || !is_false(cell->written))
+            frame->top.cells[kept++] = *cell;
     }
+    frame->top.count = kept;
     l->state = frame->top;
     order->args[1] = l->trail.order;
     l->trail.order = l->trail.order == order && l->loop->store_count == 0

@@ -83,6 +83,8 @@ RESULTS = {
     + ALL
     + "{ s *= b[i]; t /= b[i]; m *= ia[i] | 1; x ^= ia[i]; gi |= 1 << i % 9; count &= ia[i] | 6;"
     + " low += shorts[i]; } iy[0] = m, iy[1] = x, iy[2] = low;",
+    "sums that meet on an inner loop's first trip": ALL
+    + "if (a[i] > 0) z[i + i] -= 1; else for (j = i; j > 0; j /= 3) z[i + j] += quarters[j];",
     "a factor of zero": "unsigned m = 3; "
     + ALL
     + "{ m *= ia[i] | 1; if (a[i] > 9) m *= 0; } iy[0] = m;",

@@ -42,10 +42,19 @@ FN u32 vmask_bits(vmask mask)
 #endif
 }
 
+/* gcc 12 can crash after folding a comparison into a choice that SSE2 has no instruction for. */
+FN vmask vmask_unfolded(vmask mask)
+{
+#if defined(__SSE2__) && !defined(__AVX2__)
+    __asm__("" : "+x"(mask));
+#endif
+    return mask;
+}
+
 #define DEFINE_COMPARISON(T, NAME, OPERATOR)                                                       \
     FN vmask T##_##NAME(T a, T b)                                                                  \
     {                                                                                              \
-        return __builtin_convertvector(a OPERATOR b, vmask);                                       \
+        return vmask_unfolded(__builtin_convertvector(a OPERATOR b, vmask));                       \
     }
 
 #define DEFINE_PRIMITIVES(T, BITS)                                                                 \
