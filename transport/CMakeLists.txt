@@ -3,7 +3,7 @@ find_package(HDF5 REQUIRED COMPONENTS C)
 
 add_library(skein_transport STATIC
   input/catalogue.c input/data_file.c input/distributions.c input/filters.c input/geometry.c
-  input/groups.c input/ids.c input/lattices.c input/laws.c input/materials.c input/meshes.c
+  input/grids.c input/groups.c input/ids.c input/lattices.c input/laws.c input/materials.c input/meshes.c
   input/neighbours.c input/nesting.c input/nuclides.c input/periodic.c input/problem.c
   input/reader.c input/region.c input/sampling_tables.c input/scores.c input/settings.c
   input/source_file.c input/sources.c input/surfaces.c input/tallies.c input/tally_lists.c
@@ -13,9 +13,11 @@ add_library(skein_transport STATIC
 skein_embed_kernels(skein_transport transport_kernel_text
   kernels/nuclear.h kernels/model.h kernels/random.h kernels/particle.h kernels/curved.h
   kernels/surface.h kernels/lattice.h kernels/geometry.h kernels/pool.h kernels/device_sink.h
-  kernels/functions.h kernels/cross_sections.h kernels/laws.h kernels/thermal.h kernels/mt.h
+  kernels/search.h kernels/functions.h kernels/cross_sections.h kernels/laws.h kernels/thermal.h kernels/mt.h
   kernels/reactions.h kernels/source.h kernels/mesh.h kernels/scores.h kernels/tally.h
   kernels/events.h kernels/device.h)
+# Pairing a particle's numbers in vectors stalls on the single stores that came just before.
+set_source_files_properties(run/schedule.c PROPERTIES COMPILE_OPTIONS -fno-tree-vectorize)
 target_include_directories(skein_transport SYSTEM PUBLIC ${HDF5_INCLUDE_DIRS})
 target_link_libraries(skein_transport PUBLIC skein_common PkgConfig::LIBXML ${HDF5_C_LIBRARIES})
 

@@ -137,6 +137,23 @@ static bool is_needed(const Evaluation *evaluation)
     return false;
 }
 
+static void complete_mixtures(Reader *r)
+{
+    for (Mixture *m = AT(r->mixtures, Mixture, 0); m < AT(r->mixtures, Mixture, r->mixtures->len);
+         m++) {
+        for (int n = 0; n < m->ingredients.count; n++) {
+            Ingredient *ingredient = AT(r->ingredients, Ingredient, m->ingredients.first + n);
+            const Isotherm *isotherm = AT(r->isotherms, Isotherm, ingredient->isotherm.lower);
+            bool is_blend = ingredient->isotherm.share > 0;
+
+            ingredient->rows = isotherm->rows;
+            ingredient->involved_from = is_blend ? 0 : isotherm->unresolved.lowest;
+            ingredient->involved_to = is_blend ? INFINITY : isotherm->unresolved.highest;
+            m->fissionable |= isotherm->fissions.count > 0;
+        }
+    }
+}
+
 void load_evaluations(Reader *r)
 {
     if (r->options.in_groups)
@@ -156,13 +173,5 @@ void load_evaluations(Reader *r)
         if (MAX(MAX(r->reals->len, r->singles->len), MAX(r->rows->len, r->bins->len)) > MAX_ENTRIES)
             refuse(r, evaluation->where, "the model's nuclear data passes %d entries", MAX_ENTRIES);
     }
-    for (Mixture *m = AT(r->mixtures, Mixture, 0); m < AT(r->mixtures, Mixture, r->mixtures->len);
-         m++) {
-        for (int n = 0; n < m->ingredients.count; n++) {
-            const Ingredient *ingredient = AT(r->ingredients, Ingredient, m->ingredients.first + n);
-
-            m->fissionable |=
-                AT(r->isotherms, Isotherm, ingredient->isotherm.lower)->fissions.count > 0;
-        }
-    }
+    complete_mixtures(r);
 }

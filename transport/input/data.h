@@ -99,7 +99,7 @@ typedef struct {
 
 /* With a Table reserved for each of the folder's energies. */
 PackedTables open_family(Family *family, const Folder *folder, const char *name, int rows);
-/* Makes the first three columns of one, and gives where it starts in the rows. */
+/* Makes the Points of one, and gives where it starts in the rows. */
 Table unpack_table(int *start, const PackedTables *packed, int number);
 
 /* groups.c */

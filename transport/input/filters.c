@@ -123,7 +123,7 @@ static i32 bind_map(Reader *r, const xmlNode *where, const FilterRecord *filter,
 void bind_filter(Tally *tally, Reader *r, const xmlNode *where, const FilterRecord *filter,
                  int stride)
 {
-    EnergyBins energies = {add_reals(r, filter->energies.of, filter->energies.count), stride};
+    EnergyBins energies = {add_grid(r, filter->energies.of, filter->energies.count), stride};
 
     switch (filter->type) {
     case BY_CELL: tally->by_cell = bind_map(r, where, filter, stride); break;

@@ -10,16 +10,19 @@ Function read_function(const Folder *parent, const char *name)
     Folder item = open_folder(parent, "%s", name);
     bool is_table = read_choice(&item, "type", CHOICES("Polynomial", "Tabulated1D"));
     Array points = read_array(parent, name, 1 + is_table);
-    Function f = {{add_reals(r, points.of, points.count).first, points.columns}, {0, 0}};
 
     if (!is_table)
-        return f;
+        return (Function){{add_reals(r, points.of, points.count).first, points.count, NONE},
+                          {0, 0}};
     Array ends = read_array(&item, "breakpoints", 1);
     const double *rules = read_exactly(&item, "interpolation", ends.count);
 
     if (!ascends(points.of, points.columns, false))
         refuse_data(&item, "its first row must ascend");
-    f.regions = (Span){(i32)r->bins->len, ends.count};
+    Function f = {add_grid(r, points.of, points.columns), {0, ends.count}};
+
+    add_reals(r, points.of + points.columns, points.columns);
+    f.regions.first = (i32)r->bins->len;
     for (int n = 0; n < ends.count; n++)
         add_entries(r->bins,
                     (i32[]){checked_integer(&item, "breakpoints", ends.of[n], 0, INT32_MAX),
@@ -38,7 +41,7 @@ PackedTables open_family(Family *family, const Folder *folder, const char *name,
     packed.interpolations = read_exactly(&packed.folder, "interpolation", packed.count);
     if (has_item(&packed.folder, "n_discrete_lines"))
         packed.lines = read_exactly(&packed.folder, "n_discrete_lines", packed.count);
-    *family = (Family){add_reals(folder->r, energies.of, energies.count),
+    *family = (Family){add_grid(folder->r, energies.of, energies.count),
                        add_room(folder->r->tables, packed.count)};
     return packed;
 }

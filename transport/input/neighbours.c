@@ -1,6 +1,8 @@
 /* A particle that leaves a half-space usually enters a cell that names the other side of the same
- * surface. Listing those spares a search of the whole universe. */
+ * surface. Listing those spares a search of the whole universe, and where one of them is certain
+ * even the test of it is spared. */
 #include "transport/input/reader.h"
+#include "transport/kernels/lattice.h"
 
 typedef struct {
     int universe, cell; /* that last used it, counted from 1 */
@@ -37,6 +39,68 @@ static void visit_term(Reader *r, Side *sides, Term *term, int universe, int cel
     }
 }
 
+/* The range of a round surface's or a plane's function over another surface, if it is known. */
+static bool range_over(double *range, const Surface *measured, const Surface *over)
+{
+    if (over->shape == SHAPE_PLANE) {
+        double cosine = dot3(measured->vector, over->vector);
+
+        range[0] = range[1] = cosine * over->target - measured->target;
+        return measured->shape == SHAPE_PLANE && fabs(cosine) == 1 &&
+               (over->vector[0] != 0) + (over->vector[1] != 0) + (over->vector[2] != 0) == 1;
+    }
+    double radius = over->slope / 2, apart = 0;
+    bool known = over->shape == SHAPE_ROUND && measured->shape <= SHAPE_ROUND;
+
+    for (int a = 0; a < 3; a++) {
+        known &= measured->shape == SHAPE_PLANE ? over->mask[a] || !measured->vector[a]
+                                                : over->mask[a] == measured->mask[a];
+        apart += over->mask[a] * pow(over->vector[a] - measured->vector[a], 2);
+    }
+    if (measured->shape == SHAPE_PLANE) {
+        range[0] = dot3(measured->vector, over->vector) - measured->target - radius;
+        range[1] = range[0] + 2 * radius;
+    } else {
+        range[0] = fabs(sqrt(apart) - radius) - measured->slope / 2;
+        range[1] = sqrt(apart) + radius - measured->slope / 2;
+    }
+    return known;
+}
+
+/* Whether a particle that leaves the cell through this term's surface must be in the half-space. */
+static bool is_implied(const Reader *r, const Cell *cell, const Term *left, const Term *needed)
+{
+    double range[2];
+
+    if (needed->surface == left->surface)
+        return needed->positive != left->positive;
+    for (int t = cell->first_term; !cell->has_union && t < cell->first_term + cell->term_count; t++)
+        if (AT(r->terms, Term, t)->surface == needed->surface &&
+            AT(r->terms, Term, t)->positive == needed->positive)
+            return true;
+    return range_over(range, AT(r->surfaces, Surface, needed->surface),
+                      AT(r->surfaces, Surface, left->surface)) &&
+           (needed->positive ? range[0] : -range[1]) > SLIVER;
+}
+
+static i32 certain_neighbour(const Reader *r, const Cell *cell, const Term *left)
+{
+    enum { MOST_TRIED = 8, MOST_TERMS = 32 };
+
+    for (int n = 0; n < MIN(left->neighbour_count, MOST_TRIED) && cell->term_count <= MOST_TERMS;
+         n++) {
+        i32 number = *AT(r->neighbours, i32, left->first_neighbour + n);
+        const Cell *next = AT(r->cells, Cell, number);
+        i32 at = next->first_term;
+
+        while (at >= 0 && is_implied(r, cell, left, AT(r->terms, Term, at)))
+            at = AT(r->terms, Term, at)->if_in;
+        if (at == REGION_INSIDE && next != cell)
+            return number;
+    }
+    return NONE;
+}
+
 void list_neighbours(Reader *r)
 {
     Side *sides = scratch(r, 2 * r->surfaces->len, sizeof *sides);
@@ -55,4 +119,8 @@ void list_neighbours(Reader *r)
             }
         }
     }
+    for (const Cell *cell = AT(r->cells, Cell, 0); cell < AT(r->cells, Cell, r->cells->len); cell++)
+        for (int t = cell->first_term; t < cell->first_term + cell->term_count; t++)
+            AT(r->terms, Term, t)->certain_neighbour =
+                certain_neighbour(r, cell, AT(r->terms, Term, t));
 }

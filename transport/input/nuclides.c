@@ -1,6 +1,6 @@
 /* A nuclide's reactions, and its cross sections at the temperatures that the model needs. */
 #include "transport/input/data.h"
-#include "transport/kernels/cross_sections.h"
+#include "transport/kernels/functions.h"
 #include "transport/kernels/mt.h"
 
 typedef struct {
@@ -170,7 +170,7 @@ static Span add_channels(const Sheet *sheet, bool of_fission)
     return span;
 }
 
-static Span add_rows(const Sheet *sheet, const Nuclide *nuclide)
+static Grid add_rows(const Sheet *sheet, const Nuclide *nuclide)
 {
     enum { TOTAL, ABSORPTION, FISSION, ELASTIC, CAPTURE, COLUMNS };
     static const int mts[COLUMNS] = {MT_TOTAL, MT_ABSORPTION, MT_FISSION, MT_ELASTIC, MT_CAPTURE};
@@ -192,40 +192,14 @@ static Span add_rows(const Sheet *sheet, const Nuclide *nuclide)
             at[FISSION] > 0 ? at[FISSION] * evaluate(&model, nuclide->nu, energies[n]) : 0;
 
         *AT(sheet->r->rows, Row, rows.first + n) =
-            (Row){energies[n],   (f32)at[TOTAL],   (f32)at[ABSORPTION], (f32)at[FISSION],
-                  (f32)neutrons, (f32)at[ELASTIC], (f32)at[CAPTURE]};
+            (Row){energies[n],
+                  {(f32)at[TOTAL], (f32)at[ABSORPTION], (f32)at[FISSION], (f32)neutrons,
+                   (f32)at[ELASTIC], (f32)at[CAPTURE]}};
     }
     /* The last interval must have a width. */
     while (energies[rows.count - 1] == energies[rows.count - 2])
         rows.count--;
-    return rows;
-}
-
-/* Each slot holds the row at its lower edge, and an octave has one more for its upper edge. The
- * first and last octaves reach to 0 and to infinity, so they are one slot each. */
-static void index_rows(Isotherm *isotherm, Reader *r, const double *energies)
-{
-    enum { MANTISSA_BITS = 52 };
-    int last = isotherm->rows.count - 2, row = 0;
-
-    for (int o = 0; o < OCTAVES; o++) {
-        double low = ldexp(1, LOWEST_OCTAVE + o);
-        int inside =
-            steps_up_to(energies, last + 1, 2 * low) - steps_up_to(energies, last + 1, low);
-        bool is_end = o == 0 || o == OCTAVES - 1;
-        int bits = is_end || inside == 0 ? 0 : (int)g_bit_storage(inside);
-
-        isotherm->octaves[o] = (Octave){(i32)r->bins->len, MANTISSA_BITS - bits};
-        for (int slot = 0; slot <= 1 << bits; slot++) {
-            double edge = o == 0 && slot == 0            ? 0
-                          : o == OCTAVES - 1 && slot > 0 ? INFINITY
-                                                         : low + ldexp(low, -bits) * slot;
-
-            while (row < last && energies[row + 1] <= edge)
-                row++;
-            add_entries(r->bins, &row, 1);
-        }
-    }
+    return (Grid){rows.first, rows.count, index_energies(sheet->r, energies, rows.count)};
 }
 
 static Unresolved read_unresolved(const Sheet *sheet, const Folder *data)
@@ -236,7 +210,7 @@ static Unresolved read_unresolved(const Sheet *sheet, const Folder *data)
     int competing = read_integer(&folder, "inelastic", INT32_MIN, INT32_MAX);
     Unresolved u = {energies.of[0],
                     energies.of[energies.count - 1],
-                    add_reals(sheet->r, energies.of, energies.count),
+                    add_grid(sheet->r, energies.of, energies.count),
                     tables.columns / BAND_COLUMNS,
                     read_integer(&folder, "interpolation", LINEAR_LINEAR, LOG_LOG),
                     read_number(&folder, "multiply_smooth") != 0,
@@ -266,7 +240,6 @@ static Isotherm read_isotherm(const Folder *data, const char *name, Reactions re
 
     Isotherm isotherm = {.rows = add_rows(&sheet, nuclide)};
 
-    index_rows(&isotherm, r, sheet.grid.of);
     isotherm.scatterings = add_channels(&sheet, false);
     isotherm.fissions = add_channels(&sheet, true);
     isotherm.first_scored = (i32)r->channels->len;

@@ -1,9 +1,10 @@
 /* Reads the sections of a model in turn, then packs their tables into the arena. */
 #include "transport/input/xml.h"
 
-#include <skein/skein.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 
 enum { SETTINGS, MATERIALS, GEOMETRY, TALLIES, SECTIONS };
 
@@ -79,25 +80,34 @@ static bool try_reading(Reader *r, const char *path)
     return true;
 }
 
+enum { ALIGNMENT = 64, HUGE_PAGE = 2 << 20 };
+
 static u64 reserve(size_t *arena_size, size_t bytes)
 {
-    enum { ALIGNMENT = 64 };
+
     size_t start = *arena_size;
 
     *arena_size += (bytes + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT;
     return start;
 }
 
+/* Each table is freed once it is copied, so that the model is not in memory twice. */
 static bool pack_tables(Problem *problem, const Reader *r, GError **error)
 {
 #define RESERVE(Type, name)                                                                        \
     problem->layout.name = reserve(&problem->arena_size, r->name->len * sizeof(Type));
     MODEL_TABLES(RESERVE)
-    problem->arena = skein_buffer_new(problem->arena_size);
+    size_t paged_size = (problem->arena_size / HUGE_PAGE + 1) * HUGE_PAGE;
+
+    problem->arena = aligned_alloc(HUGE_PAGE, paged_size);
     if (!problem->arena)
         return fail(error, "out of memory: the model needs %zu MB", problem->arena_size >> 20);
+    /* Look-ups jump about, so with small pages most would first have to find theirs. */
+    if (paged_size > HUGE_PAGE)
+        madvise(problem->arena, paged_size, MADV_HUGEPAGE);
 #define COPY(Type, name)                                                                           \
-    memcpy(problem->arena + problem->layout.name, r->name->data, r->name->len * sizeof(Type));
+    memcpy(problem->arena + problem->layout.name, r->name->data, r->name->len * sizeof(Type));     \
+    g_free(g_array_steal(r->name, NULL));
     MODEL_TABLES(COPY)
     problem->layout.facts = r->facts;
     problem->model = model_view(problem->arena, &problem->layout);
@@ -159,7 +169,7 @@ bool problem_init(Problem *problem, const char *path, Overrides overrides, GErro
 
 void problem_clear(Problem *problem)
 {
-    skein_buffer_free(problem->arena);
+    free(problem->arena);
 #define FREE_RECORDS(Type, name) g_array_unref(problem->name);
     PROBLEM_RECORDS(FREE_RECORDS)
     g_array_unref(problem->triggers);

@@ -92,6 +92,12 @@ int require_id(Reader *r, const xmlNode *where, IdKind kind, int id);
 int id_count(const Reader *r, IdKind kind);
 int unused_id(const Reader *r, IdKind kind);
 
+/* grids.c */
+Grid add_grid(Reader *r, const double *energies, int count);
+/* These give the first Octave, and the first slot or NONE. */
+i32 index_energies(Reader *r, const double *energies, int count);
+i32 index_probabilities(Reader *r, const double *sums, int count, int lines);
+
 /* sampling_tables.c */
 /* Outcome i has value i and weight weights[i], or 1 if that is NULL. Odds need not sum to 1, but
  * one must be positive. */
@@ -102,7 +108,7 @@ typedef struct {
     int count, interpolation, lines;
 } Columns;
 
-/* Adds the normalised columns, and gives what they were divided by if `total` is not NULL. */
+/* Adds normalised Points, and gives what they were divided by if `total` is not NULL. */
 Table add_columns(double *total, Reader *r, Columns columns);
 
 /* The sections, in the order that they are read. */

@@ -112,6 +112,10 @@ void read_region(Cell *cell, Reader *r, xmlNode *node)
     if (peek(&parser))
         refuse_region(&parser, "a '(' to match the one");
     cell->term_count = (i32)r->terms->len - cell->first_term;
-    for (guint t = cell->first_term; t < r->terms->len; t++)
-        cell->has_union |= AT(r->terms, Term, t)->if_out != REGION_OUTSIDE;
+    for (guint t = cell->first_term; t < r->terms->len; t++) {
+        const Term *term = AT(r->terms, Term, t);
+
+        cell->has_union |= term->if_out != REGION_OUTSIDE;
+        cell->has_boundary |= AT(r->surfaces, Surface, term->surface)->boundary != BOUNDARY_OPEN;
+    }
 }

@@ -2,6 +2,7 @@
 #include "transport/input/reader.h"
 
 #include <math.h>
+#include <string.h>
 
 /* Vose's method: each slot holds part of one outcome's probability and is filled up from one
  * outcome that has too much. */
@@ -57,19 +58,26 @@ static void accumulate(double *sums, Columns c)
 
 Table add_columns(double *total, Reader *r, Columns c)
 {
-    Table table = {add_reals(r, c.x, c.count), c.interpolation, c.lines};
+    g_autofree double *sums = g_new(double, c.count);
 
-    add_reals(r, c.density, c.count);
-    add_reals(r, c.cumulative ? c.cumulative : c.density, c.count);
-
-    double *density = AT(r->reals, double, table.points.first + c.count), *sums = density + c.count;
-
-    if (!c.cumulative)
+    if (c.cumulative)
+        memcpy(sums, c.cumulative, c.count * sizeof *sums);
+    else
         accumulate(sums, c);
-    double last = sums[c.count - 1];
+    double last = sums[c.count - 1], scale = last > 0 ? last : 1;
+    Table table = {{(i32)r->reals->len, c.count},
+                   c.interpolation,
+                   c.lines,
+                   c.lines == 0 && c.x[0] == -1 && c.x[c.count - 1] == 1,
+                   NONE};
 
-    for (int n = 0; last > 0 && n < 2 * c.count; n++)
-        density[n] /= last;
+    for (int n = 0; n < c.count; n++) {
+        sums[n] /= scale;
+        add_reals(r, (double[]){c.x[n], c.density[n] / scale, sums[n]}, 3);
+        /* The data has seven digits. */
+        table.is_isotropic &= fabs(c.density[n] / scale - 0.5) < 1e-7;
+    }
+    table.first_slot = index_probabilities(r, sums, c.count, c.lines);
     if (total)
         *total = last;
     return table;

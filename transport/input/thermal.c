@@ -102,7 +102,7 @@ static void read_continuous(Thermal *thermal, const Folder *law)
 
         if (table.lines > 0 || table.points.count < 2)
             refuse_data(law, "each spectrum must be continuous, with two or more points");
-        add_reals(r, starts + start, table.points.count);
+        add_reals(r, starts + start, 1);
         *AT(r->tables, Table, thermal->spectra.first_table + n) = table;
     }
 }

@@ -22,26 +22,19 @@ FN i32 pick_blend(Blend blend, u32 lot, i32 purpose)
     return blend.share > 0 && blend.share > fixed_lot(lot, purpose) ? blend.upper : blend.lower;
 }
 
-/* A double's bits rise with its logarithm, so they name an octave and a slot in it. */
-FN Between find_row(const Model *model, GLOBAL const Isotherm *isotherm, double energy)
+FN Between find_row(const Model *model, Grid grid, double energy)
 {
-    GLOBAL const Row *rows = model->rows + isotherm->rows.first;
-    double lowest = rows[0].energy, highest = rows[isotherm->rows.count - 1].energy;
-    union {
-        double real;
-        u64 bits;
-    } e = {energy < lowest ? lowest : energy > highest ? highest : energy};
-    i32 number = (i32)(e.bits >> 52) - 1023 - LOWEST_OCTAVE;
-    Octave octave = isotherm->octaves[number < 0 ? 0 : number < OCTAVES ? number : OCTAVES - 1];
-    GLOBAL const i32 *slot = model->bins + octave.first_slot + (e.bits << 12 >> 12 >> octave.shift);
-    i32 low = slot[0];
-
-    for (i32 count = slot[1] - low + 1; count > 1; count -= count / 2)
-        low += rows[low + count / 2].energy <= e.real ? count / 2 : 0;
-
-    Between at = {low, (e.real - rows[low].energy) / (rows[low + 1].energy - rows[low].energy)};
+    GLOBAL const Row *rows = model->rows + grid.first;
+    i32 low = search_slot(energy_slot(model, grid.first_octave, energy), &rows->energy,
+                          sizeof(Row) / sizeof(double), energy);
+    Between at = {low, share_of(energy, rows[low].energy, rows[low + 1].energy)};
 
     return at;
+}
+
+FN f32 row_section(GLOBAL const Row *row, double share, int which)
+{
+    return row[0].of[which] + (f32)share * (row[1].of[which] - row[0].of[which]);
 }
 
 FN double channel_at(const Model *model, i32 number, Between row)
@@ -98,7 +91,7 @@ LARGE_FN void use_bands(Micro *m, const Model *model, i32 nuclide, double energy
 {
     GLOBAL const Unresolved *u = &model->isotherms[m->isotherm].unresolved;
     GLOBAL const double *grid = model->reals + u->energies.first;
-    Between at = find_between(grid, u->energies.count, energy);
+    Between at = find_between(model, u->energies, energy);
     GLOBAL const double *table = grid + u->energies.count + at.index * BAND_COLUMNS * u->bands;
     double xi = fixed_lot(lot, nuclide * LOTS + LOT_BAND), values[3];
     GLOBAL const double *low = find_band(table, u->bands, xi);
@@ -137,16 +130,16 @@ FN Micro look_up(const Model *model, GLOBAL const Ingredient *ingredient, const 
 
     GLOBAL const Isotherm *isotherm = &model->isotherms[m.isotherm];
 
-    m.row = find_row(model, isotherm, p->energy);
+    m.row = find_row(model, isotherm->rows, p->energy);
 
     GLOBAL const Row *row = model->rows + isotherm->rows.first + m.row.index;
 
-    m.total = mix_of(row[0].total, row[1].total, m.row.share);
-    m.absorption = mix_of(row[0].absorption, row[1].absorption, m.row.share);
-    m.fission = mix_of(row[0].fission, row[1].fission, m.row.share);
-    m.nu_fission = mix_of(row[0].nu_fission, row[1].nu_fission, m.row.share);
-    m.elastic = mix_of(row[0].elastic, row[1].elastic, m.row.share);
-    m.capture = mix_of(row[0].capture, row[1].capture, m.row.share);
+    m.total = row_section(row, m.row.share, ROW_TOTAL);
+    m.absorption = row_section(row, m.row.share, ROW_ABSORPTION);
+    m.fission = row_section(row, m.row.share, ROW_FISSION);
+    m.nu_fission = row_section(row, m.row.share, ROW_NU_FISSION);
+    m.elastic = row_section(row, m.row.share, ROW_ELASTIC);
+    m.capture = row_section(row, m.row.share, ROW_CAPTURE);
     m.bound = m.bound_elastic = 0;
     m.thermal = NONE;
     m.in_bands =
@@ -162,24 +155,56 @@ FN Micro look_up(const Model *model, GLOBAL const Ingredient *ingredient, const 
     return m;
 }
 
-LARGE_FN void sum_responses(Responses *sum, const Model *model, const Particle *p)
+typedef struct {
+    f32 of[ROW_ELASTIC];
+} Sections;
+
+LARGE_FN Sections involved_sections(const Model *model, GLOBAL const Ingredient *ingredient,
+                                    const Particle *p)
 {
-    Span ingredients = model->mixtures[p->mixture].ingredients;
-    double total = 0, absorption = 0, fission = 0, nu_fission = 0;
+    Micro m = look_up(model, ingredient, p);
+    Sections sections = {{(f32)m.total, (f32)m.absorption, (f32)m.fission, (f32)m.nu_fission}};
 
-    for (i32 n = ingredients.first; n < ingredients.first + ingredients.count; n++) {
-        double density = model->ingredients[n].density;
-        Micro m = look_up(model, &model->ingredients[n], p);
+    return sections;
+}
 
-        total += density * m.total;
-        absorption += density * m.absorption;
-        fission += density * m.fission;
-        nu_fission += density * m.nu_fission;
+FN Sections sections_of(const Model *model, GLOBAL const Ingredient *ingredient, const Particle *p,
+                        double energy)
+{
+    if (energy <= ingredient->thermal_limit ||
+        ((energy > ingredient->involved_from) & (energy < ingredient->involved_to)))
+        return involved_sections(model, ingredient, p);
+    Between at = find_row(model, ingredient->rows, energy);
+    Sections sections;
+
+    UNROLL for (int s = 0; s < ROW_ELASTIC; s++) sections.of[s] =
+        row_section(model->rows + ingredient->rows.first + at.index, at.share, s);
+    return sections;
+}
+
+LARGE_FN void sum_responses(Responses *responses, f32 *running_totals, const Model *model,
+                            const Particle *p)
+{
+    Span all = model->mixtures[p->mixture].ingredients;
+    GLOBAL const Ingredient *ingredients = model->ingredients + all.first;
+    double energy = p->energy;
+    Sections sum = {{0, 0, 0, 0}};
+
+    UNROLL for (int n = 0; n < RUNNING_TOTALS; n++) running_totals[n] = 0;
+    for (i32 n = 0; n < all.count; n++) {
+        Sections own = sections_of(model, &ingredients[n], p, energy);
+
+        UNROLL for (int s = 0; s < ROW_ELASTIC; s++) sum.of[s] +=
+            (f32)ingredients[n].density * own.of[s];
+        if (n < RUNNING_TOTALS)
+            running_totals[n] = sum.of[ROW_TOTAL];
     }
-    Responses responses = {{1, total, absorption, total - absorption, fission, nu_fission},
-                           1 / total};
+    double total = sum.of[ROW_TOTAL], absorption = sum.of[ROW_ABSORPTION];
+    Responses found = {
+        {1, total, absorption, total - absorption, sum.of[ROW_FISSION], sum.of[ROW_NU_FISSION]},
+        1 / total};
 
-    *sum = responses;
+    *responses = found;
 }
 
 FN GLOBAL const Medium *medium_of(const Model *model, const Particle *p)
@@ -198,7 +223,7 @@ FN const Responses *responses_of(const Model *model, Particle *p)
     }
     if (p->remembered[slot] != p->mixture) {
         p->remembered[slot] = p->mixture;
-        sum_responses(&p->responses[slot], model, p);
+        sum_responses(&p->responses[slot], p->running_totals[slot], model, p);
     }
     return &p->responses[slot];
 }

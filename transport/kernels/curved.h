@@ -7,7 +7,7 @@
 #include "transport/kernels/model.h"
 
 /* No distance is larger; those above FAR / 2 mean "never". */
-#define FAR 1e300
+#define FAR 1e270
 
 /* Passing these by value keeps a caller's own arrays in registers. */
 typedef struct {
@@ -32,9 +32,27 @@ FN void transform(double *to, GLOBAL const double *matrix, const double *from)
         matrix[3 * a] * from[0] + matrix[3 * a + 1] * from[1] + matrix[3 * a + 2] * from[2];
 }
 
+/* Unlike fmin and fmax, each of these is one instruction. */
+FN double lesser(double a, double b)
+{
+    return a < b ? a : b;
+}
+
+FN double greater(double a, double b)
+{
+    return a > b ? a : b;
+}
+
 FN double not_negative(double x)
 {
-    return x > 0 ? x : 0;
+    return greater(x, 0);
+}
+
+/* The distance in which a gap closes at this rate: beyond FAR if it does not. Which it is cannot be
+ * predicted, so there is no branch. */
+FN double closing_distance(double gap, double rate)
+{
+    return greater(gap, 1e-24) / greater(rate, 1e-300);
 }
 
 /* The gradient of a quadric's terms of second order. */

@@ -208,12 +208,14 @@ FN Event event_collision(Sink *sink, const Model *model, const Batch *batch, Par
     const Responses *responses = responses_of(model, p);
     Stream before = p->random;
     Draw x = draw(&p->random);
-    Draw y = is_continuous(model) ? draw(&p->random) : x;
-    Micro m = choose_target(model, p, responses, uniform(y.word[0]));
+    Micro m = choose_target(model, p, responses, uniform(x.word[2]));
     double per_total = is_continuous(model) ? 1 / m.total : responses->free_path;
-    double sites = p->weight * m.nu_fission * per_total * batch->site_yield + uniform(x.word[2]);
-    double absorbed = m.absorption * per_total;
+    double sites = p->weight * m.nu_fission * per_total * batch->site_yield;
+    double absorbed = m.absorption * per_total, fate = uniform(x.word[3]);
 
+    /* With groups, choosing the target has not used its word. */
+    if (sites > 0)
+        sites += uniform((is_continuous(model) ? draw(&p->random) : x).word[2]);
     if (!(sites < MAX_SITES_AT_ONCE))
         return lose(sink, p, LOST_TOO_HEAVY);
     if (sites >= 1 && !sink_make_room(sink, (u32)sites)) {
@@ -225,8 +227,11 @@ FN Event event_collision(Sink *sink, const Model *model, const Batch *batch, Par
     score_collision(sink, model, batch, p, responses);
     for (i32 n = (i32)sites; n > 0; n--)
         bank_site(sink, model, batch, p, responses, &m);
-    if (model->facts.survivor_weight == 0)
-        absorbed = uniform(x.word[3]) < absorbed;
+    if (model->facts.survivor_weight == 0) {
+        /* What lies above the absorption picks the kind of scattering. */
+        fate = (fate - absorbed) / (1 - absorbed);
+        absorbed = !(fate >= 0) || absorbed >= 1;
+    }
     if (absorbed > 0)
         absorb(sink, model, batch, p, responses, &m,
                absorbed < 1 ? absorbed * p->weight : p->weight);
@@ -234,7 +239,7 @@ FN Event event_collision(Sink *sink, const Model *model, const Batch *batch, Par
         return EVENT_NONE;
     p->depth_left = optical_depth(wide_word(x));
     if (is_continuous(model))
-        choose_scattering(model, p, &m, uniform(y.word[1]));
+        choose_scattering(model, p, &m, fate);
     return EVENT_OUTGOING;
 }
 

@@ -4,35 +4,9 @@
 
 #include "transport/kernels/curved.h"
 #include "transport/kernels/random.h"
+#include "transport/kernels/search.h"
 
 #define PI 3.141592653589793
-
-/* How many of the ascending values after the first are at most x. */
-FN i32 steps_up_to(GLOBAL const double *values, i32 count, double x)
-{
-    i32 low = 0;
-
-    for (; count > 1; count -= count / 2)
-        low += values[low + count / 2] <= x ? count / 2 : 0;
-    return low;
-}
-
-/* The interval of a grid that holds x, and how far along it x is. Beyond the grid, its end. */
-typedef struct {
-    i32 index;
-    double share;
-} Between;
-
-FN Between find_between(GLOBAL const double *grid, i32 count, double x)
-{
-    Between at = {steps_up_to(grid, count - 1, x), 0};
-
-    if (count > 1 && x > grid[at.index])
-        at.share = x >= grid[at.index + 1]
-                       ? 1
-                       : (x - grid[at.index]) / (grid[at.index + 1] - grid[at.index]);
-    return at;
-}
 
 FN double mix_of(double a, double b, double share)
 {
@@ -50,7 +24,7 @@ LARGE_FN double evaluate(const Model *model, Function f, double x)
         value = value * x + xs[n];
     if (f.regions.count == 0)
         return value;
-    Between at = find_between(xs, f.points.count, x);
+    Between at = find_between(model, f.points, x);
 
     xs += at.index;
     ys += at.index;
@@ -73,32 +47,46 @@ typedef struct {
     double along; /* the share of its interval's probability that lies below it */
 } Sample;
 
-FN GLOBAL const double *column(const Model *model, GLOBAL const Table *table, i32 number)
+#define POINT_SIZE ((i32)(sizeof(Point) / sizeof(double)))
+
+FN GLOBAL const Point *points_of(const Model *model, GLOBAL const Table *table)
 {
-    return model->reals + table->points.first + number * table->points.count;
+    return (GLOBAL const Point *)(model->reals + table->points.first);
+}
+
+FN GLOBAL const double *added_column(const Model *model, GLOBAL const Table *table, i32 number)
+{
+    return model->reals + table->points.first + (POINT_SIZE + number) * table->points.count;
 }
 
 FN Sample sample_table(const Model *model, GLOBAL const Table *table, double xi)
 {
-    GLOBAL const double *x = column(model, table, 0), *p = column(model, table, 1);
-    GLOBAL const double *c = column(model, table, 2);
+    GLOBAL const Point *p = points_of(model, table);
     i32 lines = table->lines, count = table->points.count;
     Sample s = {0, 0, 0};
 
-    while (s.index < lines && xi >= c[s.index])
+    while (s.index < lines && xi >= p[s.index].cumulative)
         s.index++;
     if (s.index < lines || count - lines < 2) {
         s.index = s.index < count ? s.index : count - 1;
-        s.x = x[s.index];
+        s.x = p[s.index].x;
         return s;
     }
-    i32 k = s.index = lines + steps_up_to(c + lines, count - lines - 1, xi);
-    double rest = not_negative(xi - c[k]), width = x[k + 1] - x[k];
-    double slope = table->interpolation == HISTOGRAM || width <= 0 ? 0 : (p[k + 1] - p[k]) / width;
-    double density = (p[k] + sqrt(not_negative(p[k] * p[k] + 2 * slope * rest))) / 2;
+    s.index = table->first_slot == NONE
+                  ? lines + strided_steps(&p[lines].cumulative, POINT_SIZE, count - lines - 1, xi)
+                  : search_slot(model->bins + table->first_slot + (i32)(xi * count), &p->cumulative,
+                                POINT_SIZE, xi);
+    p += s.index;
 
-    s.x = x[k] + (rest < density * width ? rest / density : width);
-    s.along = rest < c[k + 1] - c[k] ? rest / (c[k + 1] - c[k]) : 1;
+    double rest = not_negative(xi - p->cumulative), width = p[1].x - p->x,
+           mass = p[1].cumulative - p->cumulative;
+    double slope =
+        table->interpolation == HISTOGRAM || width <= 0 ? 0 : (p[1].density - p->density) / width;
+    double density =
+        (p->density + sqrt(not_negative(p->density * p->density + 2 * slope * rest))) / 2;
+
+    s.x = p->x + (rest < density * width ? rest / density : width);
+    s.along = rest < mass ? rest / mass : 1;
     return s;
 }
 

@@ -63,6 +63,8 @@ FN i32 find_cell(const Model *model, const Particle *p, const Level *level, i32 
 FN i32 find_next_cell(const Model *model, const Particle *p, const Level *level,
                       GLOBAL const Term *left)
 {
+    if (left->certain_neighbour != NONE)
+        return left->certain_neighbour;
     Knowledge crossed = {left->surface, !left->positive, false};
     Ray ray = local_ray(p, level);
 

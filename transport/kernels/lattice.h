@@ -94,13 +94,14 @@ FN double tile_exit(i32 *face, GLOBAL const Lattice *lattice, const double *poin
         if (f == 2 ? lattice->axes == 2 : f == 3 && !lattice->is_hexagonal)
             continue;
         double half = 0.5 * lattice->pitch[f % 3] * lattice->pitch[f % 3];
-        double distance = heading[f] != 0 ? (copysign(half, heading[f]) - at[f]) / heading[f] : FAR;
+        double distance =
+            closing_distance(half - copysign(1.0, heading[f]) * at[f], fabs(heading[f]));
 
         first = distance < nearest ? f : first;
         nearest = distance < nearest ? distance : nearest;
     }
     *face = first;
-    return not_negative(nearest);
+    return nearest;
 }
 
 /* Returns the cosine at which the face is met. */

@@ -11,28 +11,24 @@ typedef struct {
     double energy, cosine;
 } Emission;
 
-FN Between find_in_family(const Model *model, Family family, double energy)
-{
-    return find_between(model->reals + family.energies.first, family.energies.count, energy);
-}
-
 FN double sample_cosine(const Model *model, Family cosines, double energy, Dice *dice)
 {
     if (cosines.energies.count == 0)
         return 2 * roll(dice) - 1;
-    i32 table = cosines.first_table + pick_table(find_in_family(model, cosines, energy), dice);
+    GLOBAL const Table *table = model->tables + cosines.first_table +
+                                pick_table(find_between(model, cosines.energies, energy), dice);
 
-    return sample_table(model, &model->tables[table], roll(dice)).x;
+    return table->is_isotropic ? 2 * roll(dice) - 1 : sample_table(model, table, roll(dice)).x;
 }
 
 /* With density cosh(a mu) + r sinh(a mu). */
 FN double kalbach_cosine(const Model *model, GLOBAL const Table *table, Sample s, Dice *dice)
 {
-    GLOBAL const double *x = column(model, table, 0) + s.index;
-    GLOBAL const double *r = column(model, table, 3) + s.index,
-                        *a = column(model, table, 4) + s.index;
-    i32 next = table->interpolation != HISTOGRAM && s.x > x[0];
-    double share = next ? (s.x - x[0]) / (x[1] - x[0]) : 0, slope = mix_of(a[0], a[next], share);
+    GLOBAL const Point *p = points_of(model, table) + s.index;
+    GLOBAL const double *r = added_column(model, table, 0) + s.index,
+                        *a = added_column(model, table, 1) + s.index;
+    i32 next = table->interpolation != HISTOGRAM && s.x > p->x;
+    double share = next ? (s.x - p->x) / (p[1].x - p->x) : 0, slope = mix_of(a[0], a[next], share);
     double xi = roll(dice);
     double forward = fabs(slope) < 1e-9 ? 2 * xi - 1 : 1 + log1p(xi * expm1(-2 * slope)) / slope;
 
@@ -47,10 +43,10 @@ FN double stretch(const Model *model, GLOBAL const Table *pair, i32 picked, doub
 
     UNROLL for (int n = 0; n < 2; n++)
     {
-        GLOBAL const double *x = column(model, &pair[n], 0);
+        GLOBAL const Point *p = points_of(model, &pair[n]);
 
-        high[n] = x[pair[n].points.count - 1];
-        low[n] = pair[n].lines < pair[n].points.count ? x[pair[n].lines] : high[n];
+        high[n] = p[pair[n].points.count - 1].x;
+        low[n] = pair[n].lines < pair[n].points.count ? p[pair[n].lines].x : high[n];
     }
     double along =
         high[picked] > low[picked] ? (energy - low[picked]) / (high[picked] - low[picked]) : 0;
@@ -60,7 +56,7 @@ FN double stretch(const Model *model, GLOBAL const Table *pair, i32 picked, doub
 
 FN Emission sample_tabular(const Model *model, GLOBAL const Law *law, double energy, Dice *dice)
 {
-    Between at = find_in_family(model, law->energies, energy);
+    Between at = find_between(model, law->energies.energies, energy);
     GLOBAL const Table *pair = model->tables + law->energies.first_table + at.index;
     i32 picked = law->steps ? at.share == 1 : pick_table(at, dice) - at.index;
     Sample s = sample_table(model, &pair[picked], roll(dice));
@@ -73,9 +69,10 @@ FN Emission sample_tabular(const Model *model, GLOBAL const Law *law, double ene
     if (law->kind == LAW_CORRELATED) {
         i32 point = s.index + (pair[picked].interpolation != HISTOGRAM && s.along >= 0.5);
 
-        e.cosine = sample_table(model, &model->tables[(i32)column(model, &pair[picked], 3)[point]],
-                                roll(dice))
-                       .x;
+        e.cosine =
+            sample_table(model, &model->tables[(i32)added_column(model, &pair[picked], 0)[point]],
+                         roll(dice))
+                .x;
     }
     return e;
 }

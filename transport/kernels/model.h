@@ -33,6 +33,7 @@ typedef struct {
     i32 surface, positive;
     i32 if_in, if_out;
     i32 first_neighbour, neighbour_count; /* the cells that name the other side */
+    i32 certain_neighbour;                /* one that must lie beyond, or NONE */
 } Term;
 
 /* The first is filled with a mixture, and the second with one for each instance. */
@@ -44,7 +45,8 @@ typedef struct {
     double translation[3];
     u64 instance_offset;
     i32 first_term, term_count;
-    i32 has_union; /* otherwise its region is an intersection of half-spaces */
+    i32 has_union;    /* otherwise its region is an intersection of half-spaces */
+    i32 has_boundary; /* a surface with a boundary condition */
     i32 fill_kind, fill;
     i32 rotation; /* a matrix in `reals`, or NONE */
     i32 id;
@@ -173,7 +175,7 @@ typedef struct {
 
 /* Bins between ascending energies in `reals`. */
 typedef struct {
-    Span edges;
+    Grid edges;
     i32 stride; /* 0 without such a filter */
 } EnergyBins;
 
@@ -202,6 +204,7 @@ typedef struct {
     X(Nuclide, nuclides)                                                                           \
     X(Isotherm, isotherms)                                                                         \
     X(Row, rows)                                                                                   \
+    X(Octave, octaves)                                                                             \
     X(Channel, channels)                                                                           \
     X(Product, products)                                                                           \
     X(Law, laws)                                                                                   \

@@ -11,26 +11,47 @@ typedef struct {
     i32 first, count;
 } Span;
 
+/* Longer lists have slots in `bins`, as search.h describes. Those of energies are found by octave.
+ */
+#define SHORT_LIST 4
+#define LOWEST_OCTAVE (-18)
+#define OCTAVES 48
+
+typedef struct {
+    i32 first_slot, shift;
+} Octave;
+
+/* Ascending energies in `reals`. */
+typedef struct {
+    i32 first, count, first_octave;
+} Grid;
+
 /* ENDF's numbers; the first word is about y. */
 enum { HISTOGRAM = 1, LINEAR_LINEAR, LINEAR_LOG, LOG_LINEAR, LOG_LOG };
 
 /* In `reals`: a polynomial's coefficients, or all x and then all y. A count of 0 gives 0. */
 typedef struct {
-    Span points;
+    Grid points;
     Span regions; /* in `bins`, the last point and the interpolation of each; none for a polynomial
                    */
 } Function;
 
-/* A probability distribution. Its columns follow one another in `reals`: x, density, cumulative
- * probability, and any that a law adds. Its first few points may be discrete lines. */
+typedef struct {
+    double x, density, cumulative;
+} Point;
+
+/* A probability distribution: in `reals`, its Points and then any columns that a law adds. The
+ * first few may be discrete lines. */
 typedef struct {
     Span points;
     i32 interpolation, lines;
+    i32 is_isotropic; /* it is even from -1 to 1 */
+    i32 first_slot;   /* of as many equal ranges of probability as it has points, or NONE */
 } Table;
 
 /* A Table for each of some incident energies. */
 typedef struct {
-    Span energies;
+    Grid energies;
     i32 first_table;
 } Family;
 
@@ -68,25 +89,28 @@ typedef struct {
     i32 mt, product;
 } Channel;
 
+/* A flight needs the first four. */
+enum {
+    ROW_TOTAL,
+    ROW_ABSORPTION,
+    ROW_FISSION,
+    ROW_NU_FISSION,
+    ROW_ELASTIC,
+    ROW_CAPTURE,
+    ROW_SECTIONS
+};
+
 typedef struct {
     double energy;
-    f32 total, absorption, fission, nu_fission, elastic, capture;
+    f32 of[ROW_SECTIONS];
 } Row;
-
-/* The rows of each octave of energy are found through about as many equal slots, in `bins`. */
-#define LOWEST_OCTAVE (-18)
-#define OCTAVES 48
-
-typedef struct {
-    i32 first_slot, shift;
-} Octave;
 
 /* Probability tables: in `reals`, the energies and then, for each, these columns by band. */
 enum { BAND_CUMULATIVE, BAND_TOTAL, BAND_ELASTIC, BAND_FISSION, BAND_CAPTURE, BAND_COLUMNS = 6 };
 
 typedef struct {
     double lowest, highest; /* both 0 if there are none */
-    Span energies;
+    Grid energies;
     i32 bands, interpolation;
     i32 are_factors; /* of the smooth cross sections */
     i32 inelastic;   /* a Channel, or NONE */
@@ -94,10 +118,9 @@ typedef struct {
 
 /* A nuclide at one temperature. */
 typedef struct {
-    Octave octaves[OCTAVES];
+    Grid rows; /* in their own table */
     Unresolved unresolved;
     double kt;
-    Span rows;
     Span scatterings, fissions; /* of Channels; the first leaves out elastic scattering */
     i32 first_scored;           /* a Channel for each MT that the tallies ask for */
 } Isotherm;
@@ -119,7 +142,7 @@ typedef struct {
     double bound, debye_waller;     /* of incoherent elastic scattering, if it is analytic */
     i32 elastic_cosines, elastic_cosine_count;
     i32 form;
-    Family spectra;                 /* with a column for where each point's cosines start */
+    Family spectra;                 /* each adds one number: where its cosines start */
     i32 first_energy, energy_count; /* if the form is discrete */
     i32 first_cosine, cosine_count;
 } Thermal;
@@ -135,6 +158,9 @@ typedef struct {
     double density; /* atoms/(barn cm) */
     Blend isotherm, thermal;
     double thermal_limit, thermal_fraction; /* both 0 without S(a,b) */
+    /* Above the thermal limit and outside this range, these rows alone give its cross sections. */
+    double involved_from, involved_to;
+    Grid rows;
     i32 nuclide;
 } Ingredient;
 

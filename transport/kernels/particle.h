@@ -20,6 +20,8 @@ typedef struct {
 
 /* A particle remembers its responses in this many mixtures, until its energy changes. */
 #define REMEMBERED 4
+/* With them, the total cross section up to each of this many ingredients. */
+#define RUNNING_TOTALS 8
 
 /* What an outgoing state is to be sampled from, if not from a Channel. */
 enum { SCATTER_FREE = -1, SCATTER_AT_REST = -2, SCATTER_BOUND = -3, SCATTER_BOUND_ELASTIC = -4 };
@@ -45,6 +47,7 @@ typedef struct {
     Target target;
     i32 remembered[REMEMBERED];
     Responses responses[REMEMBERED];
+    f32 running_totals[REMEMBERED][RUNNING_TOTALS];
     Level levels[MAX_LEVELS];
     double turns[MAX_TURNS][9];
 } Particle;

@@ -23,12 +23,18 @@ FN Micro choose_target(const Model *model, Particle *p, const Responses *respons
     }
     Span all = model->mixtures[p->mixture].ingredients;
     double left = xi * responses->of[SCORE_TOTAL];
+    const f32 *running_totals = p->running_totals[p->mixture & (REMEMBERED - 1)];
+    i32 passed = 0;
 
-    for (i32 n = all.first;; n++) {
+    UNROLL for (int n = 0; n < RUNNING_TOTALS; n++) passed +=
+        (n < all.count - 1) & (running_totals[n] <= left);
+    if (passed == RUNNING_TOTALS)
+        left -= running_totals[RUNNING_TOTALS - 1];
+    for (i32 n = all.first + passed;; n++) {
         m = look_up(model, &model->ingredients[n], p);
         left -= model->ingredients[n].density * m.total;
         p->target.ingredient = n;
-        if (left < 0 || n == all.first + all.count - 1)
+        if (passed < RUNNING_TOTALS || left < 0 || n == all.first + all.count - 1)
             return m;
     }
 }

@@ -42,23 +42,25 @@ FN bool surface_side(bool *touching, const Model *model, GLOBAL const Surface *s
 FN double surface_exit(const Model *model, GLOBAL const Surface *surface, bool positive,
                        const double *point, const double *direction)
 {
+    double side = 2 * (i32)positive - 1;
+
     if (surface->shape > SHAPE_ROUND)
-        return curved_exit(surface, model->reals + surface->more, positive ? 1 : -1,
-                           vector_of(point), vector_of(direction));
+        return curved_exit(surface, model->reals + surface->more, side, vector_of(point),
+                           vector_of(direction));
     double normal[3], value = surface_function(normal, model, surface, point);
     double rate = dot3(normal, direction);
 
     if (surface->shape == SHAPE_PLANE)
-        return (positive ? -rate : rate) > 0 ? not_negative(-value / rate) : FAR;
+        return closing_distance(side * value, -side * rate);
     double across = 0;
 
     UNROLL for (int a = 0; a < 3; a++) across += surface->mask[a] * direction[a] * direction[a];
-    double discriminant = rate * rate - across * value;
+    double discriminant = rate * rate - across * value, root = sqrt(not_negative(discriminant));
 
+    /* From outside, it must be approaching and not pass by. */
     if (positive)
-        return rate < 0 && discriminant > 0 ? not_negative((-rate - sqrt(discriminant)) / across)
-                                            : FAR;
-    return across > 0 ? not_negative((sqrt(not_negative(discriminant)) - rate) / across) : FAR;
+        return closing_distance(value, lesser(root - rate, 1e200 * lesser(discriminant, -rate)));
+    return across > 0 ? not_negative((root - rate) / across) : FAR;
 }
 
 FN void surface_unit_normal(double *normal, const Model *model, GLOBAL const Surface *surface,
@@ -115,35 +117,46 @@ FN i32 term_being_left(const Model *model, GLOBAL const Cell *cell, const double
     return otherwise;
 }
 
-/* A ray can cross a union's surfaces without leaving it, so this follows it from one to the next.
- */
+/* A ray can leave one of a union's half-spaces and still be in it. It is inside at least until it
+ * leaves one of those that the test of a point relied on, and is tested again there. */
 FN double union_exit(i32 *exit_term, const Model *model, GLOBAL const Cell *cell,
                      const double *start, const double *direction)
 {
-    Knowledge nothing = {NONE, false, false};
     double point[3] = {start[0], start[1], start[2]}, travelled = 0;
+    i32 left = NONE;
 
-    *exit_term = cell->first_term;
-    while (cell_contains(model, cell, point, direction, nothing)) {
+    for (;;) {
         double nearest = FAR;
+        i32 next = cell->first_term, first = NONE;
 
-        for (i32 t = cell->first_term; t < cell->first_term + cell->term_count; t++) {
-            GLOBAL const Surface *surface = &model->surfaces[model->terms[t].surface];
-            bool touching, positive = surface_side(&touching, model, surface, point, direction);
-            double distance = surface_exit(model, surface, positive, point, direction);
+        while (next >= 0) {
+            GLOBAL const Term *term = &model->terms[next];
+            GLOBAL const Surface *surface = &model->surfaces[term->surface];
+            bool touching;
 
-            if (distance < nearest) {
-                nearest = distance;
-                *exit_term = t;
+            if (surface_side(&touching, model, surface, point, direction) != (bool)term->positive) {
+                next = term->if_out;
+                continue;
             }
+            double distance = surface_exit(model, surface, term->positive, point, direction);
+
+            first = distance < nearest ? next : first;
+            nearest = lesser(distance, nearest);
+            next = term->if_in;
         }
+        if (next == REGION_OUTSIDE)
+            break;
         if (nearest > FAR / 2)
             return FAR;
+        left = first;
         /* At least a step that rounding cannot swallow. */
-        travelled += fmax(nearest, fmax(COINCIDENT / 16, travelled * 1e-15));
+        travelled += greater(nearest, greater(COINCIDENT / 16, travelled * 1e-15));
         UNROLL for (int a = 0; a < 3; a++) point[a] = start[a] + travelled * direction[a];
     }
-    *exit_term = term_being_left(model, cell, point, direction, *exit_term);
+    *exit_term =
+        left == NONE || cell->has_boundary
+            ? term_being_left(model, cell, point, direction, left == NONE ? cell->first_term : left)
+            : left;
     return travelled;
 }
 

@@ -11,9 +11,12 @@ FN i32 energy_bin(const Model *model, EnergyBins bins, double energy)
 {
     if (bins.stride == 0)
         return 0;
-    i32 index = interval_of(model->reals + bins.edges.first, bins.edges.count - 1, energy);
+    GLOBAL const double *edges = model->reals + bins.edges.first;
+    i32 index = find_interval(model, bins.edges, energy);
 
-    return (u32)index < (u32)bins.edges.count - 1 ? index * bins.stride : NONE;
+    /* An energy on an edge is in the bin below it. */
+    index -= (index > 0) & (edges[index] == energy);
+    return energy < edges[0] || energy > edges[bins.edges.count - 1] ? NONE : index * bins.stride;
 }
 
 FN i32 mapped_bin(const Model *model, i32 map, i32 key)

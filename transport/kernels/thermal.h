@@ -61,11 +61,6 @@ FN double pick_cosine(GLOBAL const f32 *low, GLOBAL const f32 *high, i32 count, 
     return mu + (below < above ? below : above) * (roll(dice) - 0.5);
 }
 
-FN Between find_in_function(const Model *model, Function f, double energy)
-{
-    return find_between(model->reals + f.points.first, f.points.count, energy);
-}
-
 FN double bragg_cosine(const Model *model, Span bragg, double energy, Dice *dice)
 {
     GLOBAL const double *edges = model->reals + bragg.first, *sums = edges + bragg.count;
@@ -86,7 +81,7 @@ FN double bound_elastic_cosine(const Model *model, GLOBAL const Thermal *thermal
     if (count == 0)
         return 1 + log1p(roll(dice) * expm1(-2 * c)) / c;
 
-    Between at = find_in_function(model, thermal->incoherent, energy);
+    Between at = find_between(model, thermal->incoherent.points, energy);
     GLOBAL const f32 *cosines = model->singles + thermal->elastic_cosines + at.index * count;
 
     return pick_cosine(cosines, cosines + count, count, at.share, true, dice);
@@ -112,7 +107,7 @@ FN Emission scatter_bound(const Model *model, GLOBAL const Thermal *thermal, dou
     Emission e;
 
     if (thermal->form != THERMAL_CONTINUOUS) {
-        Between at = find_in_function(model, thermal->inelastic, energy);
+        Between at = find_between(model, thermal->inelastic.points, energy);
         i32 point = at.index * outgoing + pick_discrete_energy(thermal, roll(dice));
         GLOBAL const double *energies = model->reals + thermal->first_energy + point;
         GLOBAL const f32 *cosines = model->singles + thermal->first_cosine + point * count;
@@ -121,12 +116,13 @@ FN Emission scatter_bound(const Model *model, GLOBAL const Thermal *thermal, dou
         e.cosine = pick_cosine(cosines, cosines + outgoing * count, count, at.share, false, dice);
         return e;
     }
-    Between at = find_in_family(model, thermal->spectra, energy);
+    Between at = find_between(model, thermal->spectra.energies, energy);
     i32 nearer = at.index + (at.share > 0.5);
     GLOBAL const Table *table = &model->tables[thermal->spectra.first_table + nearer];
     double tabulated = model->reals[thermal->spectra.energies.first + nearer];
     Sample s = sample_table(model, table, roll(dice));
-    GLOBAL const f32 *cosines = model->singles + (i32)column(model, table, 3)[s.index];
+    GLOBAL const f32 *cosines =
+        model->singles + (i32)*added_column(model, table, 0) + s.index * count;
 
     /* The spectrum moves with the incident energy, and its lowest part is scaled to stay above 0.
      */
