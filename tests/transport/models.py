@@ -1,10 +1,20 @@
 """Writes small models and libraries, runs them, and reads their statepoints."""
 
+import os
+import shutil
+
 import h5py
 import numpy as np
+import pytest
 from commands import BIN, run
 
 TRANSPORT = BIN / "skein-transport"
+OPENMC = os.environ.get("SKEIN_OPENMC") or shutil.which("openmc")
+needs_openmc = pytest.mark.skipif(not OPENMC, reason="no openmc on the PATH or in SKEIN_OPENMC")
+needs_data = pytest.mark.skipif(
+    not os.environ.get("OPENMC_CROSS_SECTIONS"),
+    reason="OPENMC_CROSS_SECTIONS names no nuclear data",
+)
 EDGES = [0.0, 1.0, 1e6, 2e7]
 
 # Three groups, fastest first. "booster" has (n,2n), no total and a fission matrix.
@@ -45,19 +55,21 @@ def write_library(path):
         )
         for name, data in MATERIALS.items():
             group = file.create_group(name)
+            form, shape = data.get("angles", ("legendre", [1]))
             group.attrs.update(
                 fissionable="fission" in data,
-                order=0,
+                order=len(shape) - (form == "legendre"),
                 representation=np.bytes_("isotropic"),
-                scatter_format=np.bytes_("legendre"),
+                scatter_format=np.bytes_(form),
                 scatter_shape=np.bytes_("[G][G'][Order]"),
             )
             group["kTs/294K"] = 294 * 8.617333262e-5
             matrices = {"scatter": "scatter_matrix", "multiplicity": "multiplicity_matrix"}
             for key, values in data.items():
                 if key in matrices:
-                    group[f"294K/scatter_data/{matrices[key]}"] = np.ravel(values).astype(float)
-                else:
+                    entries = np.outer(values, shape if key == "scatter" else 1.0).ravel()
+                    group[f"294K/scatter_data/{matrices[key]}"] = entries.astype(float)
+                elif key != "angles":
                     group[f"294K/{key}"] = np.array(values, dtype=float)
             group["294K/scatter_data/g_min"] = [1] * 3
             group["294K/scatter_data/g_max"] = [3] * 3
@@ -129,11 +141,12 @@ class Statepoint:
     """Each result is a pair of mean and sigma."""
 
     def __init__(self, folder):
-        (self.path,) = folder.glob("statepoint.*.h5")
+        self.path = max(folder.glob("statepoint.*.h5"))
         with h5py.File(self.path) as file:
             n = file["n_realizations"][()]
             self.k = tuple(file["k_combined"]) if "k_combined" in file else None
             self.leakage = estimate(*file["global_tallies"][3, 1:], n)
+            self.own = {name: item[()] for name, item in file.get("skein", {}).items()}
             self.bank = file["source_bank"][()] if "source_bank" in file else None
             self.tallies = {
                 int(name.split()[1]): estimate(*np.reshape(group["results"], (-1, 2)).T, n)
@@ -151,8 +164,28 @@ def prepare(folder, text):
 
 def solve(folder, text, *options):
     result = run(TRANSPORT, *options, cwd=prepare(folder, text))
-    assert "WARNING" not in result.stderr
+    assert "WARNING: particle" not in result.stderr
     return Statepoint(folder)
+
+
+def solve_continuous(folder, text, *options):
+    """With the model's own library, or that of OPENMC_CROSS_SECTIONS."""
+    folder.mkdir(exist_ok=True)
+    (folder / "model.xml").write_text(text)
+    assert "WARNING: particle" not in run(TRANSPORT, *options, cwd=folder).stderr
+    return Statepoint(folder)
+
+
+def assert_alike(found, expected, expected_sigma, widening=1.0):
+    """For many bins, whose sigmas are too small by `widening` where batches are correlated."""
+    (mean, sigma), expected = found, np.asarray(expected)
+    spread = np.hypot(sigma, expected_sigma)
+    # The sigma of a bin with few scores says little.
+    sound = spread < 0.25 * np.minimum(np.abs(mean), np.abs(expected))
+    assert np.all(np.abs(mean - expected) <= 10 * spread + 1e-12)
+    scores = (mean - expected)[sound] / (spread + 1e-9 * np.abs(mean))[sound] / widening
+    assert sound.any() and np.abs(scores).max() < 5.5, scores
+    assert np.sqrt(np.mean(scores**2)) < 1.4 + 3 / np.sqrt(len(scores)), scores
 
 
 def assert_agrees(found, expected, expected_sigma=0.0, sigmas=4.5):

@@ -163,3 +163,25 @@ def test_a_large_mesh_adds_up_to_a_small_one(tmp_path):
     octants = found[1][0].reshape(2, 30, 2, 30, 2, 30).sum(axis=(1, 3, 5))
     np.testing.assert_allclose(octants.ravel(), found[2][0], rtol=1e-9)
     np.testing.assert_allclose(octants.sum(), found[3][0], rtol=1e-9)
+
+
+@pytest.mark.parametrize(
+    "angles, forward",
+    [
+        (("legendre", [1, 0.2]), 0.65),
+        (("tabular", [0, 0.25, 1.5]), 0.875),
+        (("histogram", [0.1, 0.2, 0.3, 0.4]), 0.7),
+    ],
+)
+def test_anisotropic_scattering(tmp_path, angles, forward, monkeypatch):
+    """A neutron scatters once, into a group that meets nothing more."""
+    once = {"total": [50, 0, 0], "absorption": [0] * 3, "angles": angles}
+    monkeypatch.setitem(MATERIALS, "water", once | {"scatter": [[0, 50, 0], [0] * 3, [0] * 3]})
+    walls, inside = box(1, (-1, -1e9, -1e9), (1, 1e9, 1e9), "vacuum")
+    geometry = walls + f'<cell id="1" material="{{water}}" region="{inside}"/>'
+    source = FAST_POINT.replace(
+        "<energy", '<angle type="monodirectional" reference_uvw="1 0 0"/><energy'
+    )
+    scores = tally(1, "current", ("surface", "1 2"), estimator="analog")
+    found = solve(tmp_path, model(geometry, source, scores))
+    assert_agrees(found.tallies[1], [3 * (forward - 1), 3 * forward])

@@ -18,17 +18,19 @@ def refusal(folder):
     "old, new, cause",
     [
         ("<batches>", "<bathces>9</bathces><batches>", "<bathces> in <settings> is misspelt"),
-        ("<batches>", "<survival_biasing>true</survival_biasing><batches>", "survival_biasing"),
+        ("<batches>", "<photon_transport>true</photon_transport><batches>", "only as false"),
+        ("<batches>", "<trigger><active>true</active></trigger><batches>", "'max_batches' of 4"),
         ("<batches>", "<batches>9</batches><batches>", "given twice"),
         ("<particles>200", "<particles>-1", "whole number from 1"),
         ("<inactive>1", "<inactive>4", "from 0 to 3"),
-        (">multi-group", ">continuous-energy", "continuous-energy"),
-        ('fill="1" ', 'fill="1" rotation="0 0 9" ', "'rotation' of <cell>"),
+        (">multi-group", ">many groups", "it may be: continuous-energy"),
+        ('fill="1" ', 'fill="1" rotation="1 0 0 0 1 0 0 1 1" ', "not orthonormal"),
+        ('material="2"/>', 'material="2 2 2"/>', "lists 3 materials or temperatures, and has 1"),
         ('fill="1" ', 'fill="4" ', "contains itself"),
         ('fill="1" ', 'fill="77" ', "no universe or lattice"),
         ('material="void"', 'material="77"', "material 77, which is not defined"),
-        ('type="sphere"', 'type="z-cone"', "'z-cone', which is not supported"),
-        ('boundary="vacuum"', 'boundary="periodic"', "'periodic'"),
+        ('type="sphere"', 'type="cube"', "'cube', which is not supported"),
+        ('boundary="vacuum"', 'boundary="periodic"', "needs a 'periodic_surface_id'"),
         ("0 0 0.2 1.1", "0 0 0.2 -1.1", "radius -1.1"),
         ("0 0 0.2 1.1", "0 0 1.1", "has 3 values; it must have 4"),
         ("0 0 0.2 1.1", "0 0 0,2 1,1", "decimal point"),
@@ -71,12 +73,6 @@ def test_bad_library(tmp_path, name, value, cause):
         del file[name]
         file[name] = value
     assert cause in refusal(tmp_path)
-
-
-def test_anisotropic_scattering_is_refused(tmp_path):
-    with h5py.File(prepare(tmp_path, GOOD) / "mgxs.h5", "r+") as file:
-        file["fuel"].attrs["order"] = 1
-    assert "Legendre order 1" in refusal(tmp_path)
 
 
 def test_a_truncated_library(tmp_path):

@@ -1,23 +1,32 @@
 """Against OpenMC itself: the same model in both, and our statepoint in its Python."""
 
 import json
-import os
-import shutil
 from pathlib import Path
 
 import numpy as np
 import pytest
 from commands import run
-from models import Statepoint, assert_agrees, mixed_model, prepare, solve
+from models import (
+    MATERIALS,
+    OPENMC,
+    TRANSPORT,
+    Statepoint,
+    assert_agrees,
+    assert_alike,
+    mixed_model,
+    needs_data,
+    needs_openmc,
+    prepare,
+    solve,
+)
 
-OPENMC = os.environ.get("SKEIN_OPENMC") or shutil.which("openmc")
-pytestmark = pytest.mark.skipif(not OPENMC, reason="no openmc on the PATH or in SKEIN_OPENMC")
+pytestmark = needs_openmc
 
 READ_STATEPOINT = """
 import json, sys, openmc
 with openmc.StatePoint(sys.argv[1]) as sp:
     for tally in sp.tallies.values():
-        tally.get_pandas_dataframe(paths=False)
+        tally.get_pandas_dataframe()
     for name in sys.argv[2:]:
         assert getattr(sp, name) is not None, name
     print(json.dumps({
@@ -32,7 +41,9 @@ EIGENVALUE = "source k_generation k_col_abs n_inactive generations_per_batch".sp
 
 
 @pytest.mark.parametrize("mode", ["eigenvalue", "fixed source"])
-def test_results_agree_with_openmc(tmp_path, mode):
+def test_results_agree_with_openmc(tmp_path, mode, monkeypatch):
+    monkeypatch.setitem(MATERIALS["water"], "angles", ("legendre", [1, 0.6, 0.3]))
+    monkeypatch.setitem(MATERIALS["fuel"], "angles", ("legendre", [1, -0.2, 0]))
     # OpenMC 0.16 crashes when a multigroup tally scores a reaction in void.
     text = mixed_model(mode, particles=4000, batches=60).replace('"void"', '"1"')
     run(OPENMC, "-s", 1, cwd=prepare(tmp_path / "openmc", text))
@@ -44,7 +55,7 @@ def test_results_agree_with_openmc(tmp_path, mode):
         np.testing.assert_allclose(*shares, atol=0.05)
     assert ours.tallies.keys() == theirs.tallies.keys()
     for number, expected in theirs.tallies.items():
-        assert_agrees(ours.tallies[number], *expected, sigmas=5)
+        assert_alike(ours.tallies[number], *expected, widening=1.5 if ours.k else 1)
 
 
 @pytest.mark.parametrize("mode", ["eigenvalue", "fixed source"])
@@ -58,3 +69,14 @@ def test_openmc_reads_our_statepoint(tmp_path, mode):
     assert read["mesh"] == [2.5, 4]
     for number, (mean, _) in ours.tallies.items():
         np.testing.assert_allclose(read["tallies"][str(number)], mean)
+
+
+@needs_data
+@pytest.mark.parametrize("mode", ["eigenvalue", "fixed source"])
+def test_a_script_gets_the_same_from_both(tmp_path, mode):
+    python, script = Path(OPENMC).with_name("python"), Path(__file__).with_name("in_both_codes.py")
+    result = run(python, "-B", script, TRANSPORT, OPENMC, mode, 400, cwd=tmp_path)
+    ours, theirs = json.loads(result.stdout)
+    assert ours.keys() == theirs.keys()
+    for name, expected in theirs.items():
+        assert_alike(np.array(ours[name]), *expected, widening=1.5 if "k" in ours else 1)

@@ -181,7 +181,8 @@ static void distribute(Reader *r, InstanceList *mixtures, xmlNode *const *nodes)
             list_instances(mixtures, r, nodes[c], r->facts.by_instance);
         }
         if (mixtures[c].count != mixtures[c].room)
-            refuse(r, nodes[c], "cell %d lists %d materials or temperatures, and has %d instances",
+            refuse(r, nodes[c],
+                   "cell %d lists %d materials or temperatures, and has %d instance(s)",
                    AT(r->cells, Cell, c)->id, mixtures[c].room, mixtures[c].count);
     }
 }

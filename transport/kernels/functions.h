@@ -107,9 +107,9 @@ FN double half_gamma(Dice *dice)
 
 FN double sample_maxwell(double temperature, Dice *dice)
 {
-    double half = half_gamma(dice);
+    double first = half_gamma(dice);
 
-    return temperature * (half - log(roll(dice)));
+    return temperature * (first - log(roll(dice)));
 }
 
 /* A Maxwellian in a frame that moves in a random direction. */

@@ -49,8 +49,7 @@ FN i32 find_cell(const Model *model, const Particle *p, const Level *level, i32 
     GLOBAL const Universe *universe = &model->universes[level->universe];
     Ray ray = local_ray(p, level);
 
-    for (int attempt = 0; attempt < 2; attempt++) {
-        known.lenient = attempt;
+    for (known.touch = TOUCH_BY_DIRECTION; known.touch <= TOUCH_IS_IN; known.touch++) {
         for (i32 c = universe->first_cell; c < universe->first_cell + universe->cell_count; c++)
             if (c != left &&
                 cell_contains(model, &model->cells[c], ray.point, ray.direction, known))
@@ -65,7 +64,7 @@ FN i32 find_next_cell(const Model *model, const Particle *p, const Level *level,
 {
     if (left->certain_neighbour != NONE)
         return left->certain_neighbour;
-    Knowledge crossed = {left->surface, !left->positive, false};
+    Knowledge crossed = {left->surface, !left->positive, TOUCH_BY_DIRECTION};
     Ray ray = local_ray(p, level);
 
     for (i32 n = 0; n < left->neighbour_count; n++) {
@@ -164,7 +163,7 @@ FN i32 mixture_in(const Model *model, GLOBAL const Cell *cell, const Level *leve
 /* Finds the levels below number `top`, whose cell is known or NONE. False if there is a gap. */
 FN bool descend(const Model *model, Particle *p, i32 top)
 {
-    Knowledge nothing = {NONE, false, false};
+    Knowledge nothing = {NONE, false, TOUCH_BY_DIRECTION};
 
     p->levels_measured = top;
     for (Level *level = &p->levels[top]; level->cell != NONE; level++) {
@@ -185,7 +184,7 @@ FN bool descend(const Model *model, Particle *p, i32 top)
 
 LARGE_FN bool locate(const Model *model, Particle *p)
 {
-    Knowledge nothing = {NONE, false, false};
+    Knowledge nothing = {NONE, false, TOUCH_BY_DIRECTION};
     Level *root = p->levels;
 
     root->origin[0] = root->origin[1] = root->origin[2] = 0;
@@ -268,7 +267,7 @@ FN bool outer_boundary_is_close(const Particle *p, i32 rank, double cosine)
 FN bool cross_tile_edge(const Model *model, Particle *p, i32 l)
 {
     Level *level = &p->levels[l];
-    Knowledge nothing = {NONE, false, false};
+    Knowledge nothing = {NONE, false, TOUCH_BY_DIRECTION};
     Ray ray = local_ray(p, level);
     i32 tile[3] = {level->tile[0], level->tile[1], level->tile[2]};
     double cosine =
@@ -349,7 +348,7 @@ FN void turn_back(const Model *model, Particle *p, const Level *level, i32 surfa
 /* Another cell that holds the point this far ahead of the particle, or NONE. */
 LARGE_FN i32 find_overlap(i32 *own, const Model *model, const Particle *p, double ahead)
 {
-    Knowledge nothing = {NONE, false, false};
+    Knowledge strictly = {NONE, false, TOUCH_IS_OUT};
 
     for (const Level *level = p->levels; level < p->levels + p->level_count; level++) {
         GLOBAL const Universe *universe = &model->universes[level->universe];
@@ -360,7 +359,7 @@ LARGE_FN i32 find_overlap(i32 *own, const Model *model, const Particle *p, doubl
         *own = level->cell;
         for (i32 c = universe->first_cell; c < universe->first_cell + universe->cell_count; c++)
             if (c != *own &&
-                cell_contains(model, &model->cells[c], ray.point, ray.direction, nothing))
+                cell_contains(model, &model->cells[c], ray.point, ray.direction, strictly))
                 return c;
     }
     return NONE;

@@ -93,9 +93,9 @@ FN double tile_exit(i32 *face, GLOBAL const Lattice *lattice, const double *poin
     {
         if (f == 2 ? lattice->axes == 2 : f == 3 && !lattice->is_hexagonal)
             continue;
-        double half = 0.5 * lattice->pitch[f % 3] * lattice->pitch[f % 3];
+        double half_pitch = 0.5 * lattice->pitch[f % 3] * lattice->pitch[f % 3];
         double distance =
-            closing_distance(half - copysign(1.0, heading[f]) * at[f], fabs(heading[f]));
+            closing_distance(half_pitch - copysign(1.0, heading[f]) * at[f], fabs(heading[f]));
 
         first = distance < nearest ? f : first;
         nearest = distance < nearest ? distance : nearest;

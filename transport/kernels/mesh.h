@@ -6,18 +6,18 @@
 #include "transport/kernels/functions.h"
 #include "transport/kernels/geometry.h"
 
-#define AMOUNTS_AT_ONCE 8
+#define AMOUNTS_AT_ONCE 16
 
 /* For consecutive results. */
 typedef struct {
-    double of[AMOUNTS_AT_ONCE];
+    double of[AMOUNTS_AT_ONCE], weight;
     i32 count;
 } Amounts;
 
 FN void score_bin(Sink *sink, const Amounts *amounts, i32 bin, double share)
 {
     for (i32 s = 0; s < amounts->count; s++)
-        sink_score(sink, bin + s, share * amounts->of[s]);
+        sink_score(sink, bin + s, share * amounts->weight * amounts->of[s]);
 }
 
 FN void score_regular_mesh(Sink *sink, GLOBAL const Mesh *mesh, i32 next_stride,

@@ -58,38 +58,42 @@ FN double micro_response(const Model *model, GLOBAL const Score *score, i32 nucl
     return score->mt == MT_HEATING ? heating(model, nuclide, m, section, hit) : section;
 }
 
-/* Keeps the last look-up, since a nuclide's scores follow one another. */
-typedef struct {
-    Micro micro;
-    i32 ingredient;
-} LastLookUp;
-
-LARGE_FN const Micro *micro_of(LastLookUp *last, const Model *model, const Particle *p,
-                               i32 ingredient)
+LARGE_FN Micro micro_of(const Model *model, const Particle *p, i32 ingredient)
 {
-    if (last->ingredient != ingredient)
-        last->micro = look_up(model, &model->ingredients[ingredient], p);
-    last->ingredient = ingredient;
-    return &last->micro;
+    return look_up(model, &model->ingredients[ingredient], p);
 }
 
-/* The macroscopic cross section of a score that the mixture does not have ready. */
-FN double summed_response(LastLookUp *last, const Model *model, const Particle *p,
-                          GLOBAL const Score *score, const Hit *hit)
+FN bool is_ready(GLOBAL const Score *score)
+{
+    return score->kind < RESPONSES && score->nuclide == NONE;
+}
+
+/* Adds the macroscopic cross sections that the mixture does not have ready, with one look-up for
+ * each nuclide that any of them needs. */
+LARGE_FN void add_summed_responses(double *sums, const Model *model, const Particle *p,
+                                   GLOBAL const Score *scores, i32 count, Hit hit)
 {
     Span all = model->mixtures[p->mixture].ingredients;
-    double sum = 0;
 
-    if (!is_continuous(model))
-        return medium_of(model, p)->kappa_fission;
-    for (i32 n = all.first; n < all.first + all.count; n++) {
+    for (i32 s = 0; !is_continuous(model) && s < count; s++)
+        sums[s] += is_ready(&scores[s]) ? 0 : medium_of(model, p)->kappa_fission;
+    for (i32 n = all.first; is_continuous(model) && n < all.first + all.count; n++) {
         i32 nuclide = model->ingredients[n].nuclide;
+        u32 wanting = 0;
 
-        if (score->nuclide == NONE || score->nuclide == nuclide)
-            sum += model->ingredients[n].density *
-                   micro_response(model, score, nuclide, micro_of(last, model, p, n), hit);
+        for (i32 s = 0; s < count; s++)
+            wanting |= (u32)(scores[s].nuclide == NONE ? !is_ready(&scores[s])
+                                                       : scores[s].nuclide == nuclide)
+                       << s;
+        if (wanting == 0)
+            continue;
+        Micro m = micro_of(model, p, n);
+
+        for (i32 s = 0; s < count; s++)
+            if (wanting >> s & 1)
+                sums[s] += model->ingredients[n].density *
+                           micro_response(model, &scores[s], nuclide, &m, &hit);
     }
-    return sum;
 }
 
 /* The one kind of hit that the analog estimator counts towards a score. */
@@ -105,8 +109,8 @@ FN HitKind analog_kind(GLOBAL const Score *score)
                                              : HIT_ABSORPTION;
 }
 
-LARGE_FN double analog_response(LastLookUp *last, const Model *model, const Particle *p,
-                                const Responses *responses, GLOBAL const Score *score, Hit hit)
+LARGE_FN double analog_response(const Model *model, const Particle *p, const Responses *responses,
+                                GLOBAL const Score *score, Hit hit)
 {
     i32 nuclide = is_continuous(model) ? model->ingredients[p->target.ingredient].nuclide : NONE;
     i32 whole = hit.kind == HIT_COLLISION ? SCORE_TOTAL : SCORE_ABSORPTION;
@@ -122,25 +126,38 @@ LARGE_FN double analog_response(LastLookUp *last, const Model *model, const Part
                                         : medium_of(model, p)->kappa_fission) /
                responses->of[whole];
 
-    const Micro *m = micro_of(last, model, p, p->target.ingredient);
+    Micro m = micro_of(model, p, p->target.ingredient);
 
-    return micro_response(model, score, nuclide, m, &hit) /
-           (whole == SCORE_TOTAL ? m->total : m->absorption);
+    return micro_response(model, score, nuclide, &m, &hit) /
+           (whole == SCORE_TOTAL ? m.total : m.absorption);
 }
 
-/* For a weight of 1. Surfaces and scatterings need no `responses`. */
-FN double response_to(LastLookUp *last, const Model *model, const Particle *p,
-                      const Responses *responses, GLOBAL const Score *score, const Hit *hit)
+FN double surface_response(GLOBAL const Score *score, double cosine)
 {
-    if (hit->kind == HIT_FLUX)
-        return score->kind < RESPONSES && score->nuclide == NONE
-                   ? responses->of[score->kind]
-                   : summed_response(last, model, p, score, hit);
-    if (hit->kind != HIT_SURFACE)
-        return analog_response(last, model, p, responses, score, *hit);
     if (score->kind == SCORE_CURRENT)
-        return hit->cosine < 0 ? -1 : 1;
-    return fabs(hit->cosine) < GRAZING_COSINE ? 2 / GRAZING_COSINE : 1 / fabs(hit->cosine);
+        return cosine < 0 ? -1 : 1;
+    return fabs(cosine) < GRAZING_COSINE ? 2 / GRAZING_COSINE : 1 / fabs(cosine);
+}
+
+/* Of up to 32 scores, for a weight of 1. Surfaces and scatterings need no `responses`. */
+FN void find_responses(double *found, const Model *model, const Particle *p,
+                       const Responses *responses, GLOBAL const Score *scores, i32 count,
+                       const Hit *hit)
+{
+    bool all_ready = true;
+
+    for (i32 s = 0; s < count; s++) {
+        if (hit->kind == HIT_FLUX) {
+            found[s] = is_ready(&scores[s]) ? responses->of[scores[s].kind] : 0;
+            all_ready &= is_ready(&scores[s]);
+        } else {
+            found[s] = hit->kind == HIT_SURFACE
+                           ? surface_response(&scores[s], hit->cosine)
+                           : analog_response(model, p, responses, &scores[s], *hit);
+        }
+    }
+    if (!all_ready)
+        add_summed_responses(found, model, p, scores, count, *hit);
 }
 
 #endif

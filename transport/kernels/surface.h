@@ -72,11 +72,14 @@ FN void surface_unit_normal(double *normal, const Model *model, GLOBAL const Sur
     UNROLL for (int a = 0; a < 3; a++) normal[a] /= length;
 }
 
+/* Whether a point that touches a surface is in the half-space that is asked about. */
+enum { TOUCH_BY_DIRECTION, TOUCH_IS_IN, TOUCH_IS_OUT };
+
 /* What is known beyond the point and its direction. */
 typedef struct {
     i32 surface; /* just crossed, or NONE */
     bool positive;
-    bool lenient; /* a point that touches any other surface is on whichever side is asked for */
+    i32 touch; /* for any other surface */
 } Knowledge;
 
 FN bool cell_contains(const Model *model, GLOBAL const Cell *cell, const double *point,
@@ -91,8 +94,11 @@ FN bool cell_contains(const Model *model, GLOBAL const Cell *cell, const double 
         if (term->surface != known.surface)
             positive =
                 surface_side(&touching, model, &model->surfaces[term->surface], point, direction);
-        next = positive == (bool)term->positive || (touching && known.lenient) ? term->if_in
-                                                                               : term->if_out;
+        bool is_in = touching && known.touch != TOUCH_BY_DIRECTION
+                         ? known.touch == TOUCH_IS_IN
+                         : positive == (bool)term->positive;
+
+        next = is_in ? term->if_in : term->if_out;
     }
     return next == REGION_INSIDE;
 }

@@ -50,19 +50,17 @@ FN double energy_factor(const Model *model, Function f, double energy)
 FN void score_matched(Sink *sink, const Model *model, GLOBAL const Tally *tally, const Particle *p,
                       const Responses *responses, const Hit *hit, i32 bin)
 {
-    double weight = hit->weight * energy_factor(model, tally->factor, hit->energy);
+
     GLOBAL const Score *scores = model->scores + tally->scores.first;
-    LastLookUp last;
     Amounts amounts;
 
-    last.ingredient = NONE;
+    amounts.weight = hit->weight * energy_factor(model, tally->factor, hit->energy);
+
     for (i32 done = 0; done < tally->scores.count; done += amounts.count) {
         i32 left = tally->scores.count - done;
 
         amounts.count = left < AMOUNTS_AT_ONCE ? left : AMOUNTS_AT_ONCE;
-        for (i32 s = 0; s < amounts.count; s++)
-            amounts.of[s] =
-                weight * response_to(&last, model, p, responses, &scores[done + s], hit);
+        find_responses(amounts.of, model, p, responses, scores + done, amounts.count, hit);
         if (tally->mesh == NONE)
             score_bin(sink, &amounts, bin + done, 1);
         else if (model->meshes[tally->mesh].kind == MESH_REGULAR)

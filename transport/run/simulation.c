@@ -122,12 +122,12 @@ static char *describe_loss(const LostParticle *lost, const Simulation *simulatio
         [LOST_ENDLESS] = "never ends: nothing absorbs it or lets it out",
         [LOST_AT_SOURCE] = "could not start: the source misses the geometry or its constraints",
         [LOST_TOO_HEAVY] = "would leave over 1000 fission neutrons: its weight or 1/k is too large",
-        [LOST_IN_OVERLAP] = "is in both: the cells overlap"};
+        [LOST_IN_OVERLAP] = "finds that they overlap"};
     g_autofree char *cell =
         lost->last_cell == NONE ? g_strdup("")
         : lost->other_cell == NONE
             ? g_strdup_printf(", last in cell %d,", cells[lost->last_cell].id)
-            : g_strdup_printf(", by cells %d and %d,", cells[lost->last_cell].id,
+            : g_strdup_printf(", in cells %d and %d,", cells[lost->last_cell].id,
                               cells[lost->other_cell].id);
 
     return g_strdup_printf("particle %u of batch %d at (%.9g, %.9g, %.9g)%s %s", lost->history + 1,

@@ -4,8 +4,8 @@
 
 /* Few enough that threads finish together, and enough that they rarely meet at the counter. */
 enum { HISTORIES_PER_CLAIM = 16 };
-/* Chains in a subcritical system stay far below this. */
-enum { MAX_WAITING_SECONDARIES = 1 << 18, MAX_WAITING_PER_PARTICLE = 64 };
+/* Chains stay far below this even at k = 0.999. */
+enum { MAX_WAITING_SECONDARIES = 1 << 15, MAX_WAITING_PER_PARTICLE = 64 };
 
 Sink *sink_new(BatchWork *work, int result_count)
 {
