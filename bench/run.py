@@ -95,20 +95,36 @@ def ising(binaries: Path, folder: Path) -> Iterator[Comparison]:
         )
 
 
+# Particles in a batch.
+CONTINUOUS_CASES = {
+    "pin": 700,
+    "vver-assembly": 500,
+    "vver-core": 300,
+    "fast-assembly": 300,
+    "cask-neutron": 1500,
+}
+
+
 def transport(binaries: Path, folder: Path) -> Iterator[Comparison]:
     openmc = os.environ.get("SKEIN_OPENMC") or shutil.which("openmc")
     if not openmc:
         skip("put openmc on the PATH or in SKEIN_OPENMC, as the peer of skein-transport")
         return
-    shutil.copytree(EXAMPLES / "transport/c5g7-2d", folder, dirs_exist_ok=True)
+    cases = [("c5g7-2d", "history", 1500), ("c5g7-2d", "event", 1500)]
+    if os.environ.get("OPENMC_CROSS_SECTIONS"):
+        cases += [(name, "history", particles) for name, particles in CONTINUOUS_CASES.items()]
+    else:
+        skip("set OPENMC_CROSS_SECTIONS for the continuous-energy cases")
 
-    def ours(schedule: str, threads: int) -> Timer:
-        words = ("-n", "4000", "--schedule", schedule)
+    def ours(schedule: str, particles: int, threads: int) -> Timer:
+        words = ("-n", str(particles), "--schedule", schedule)
         return whole_process(binaries / "skein-transport", *words, threads=threads, cwd=folder)
 
-    for schedule in ("history", "event"):
-        peer = whole_process(openmc, "-n", "4000", "-s", "1", cwd=folder)
-        yield compare(f"c5g7-2d, {schedule}", partial(ours, schedule), {"OpenMC": peer}, rounds=2)
+    for name, schedule, particles in cases:
+        shutil.copytree(EXAMPLES / "transport" / name, folder, dirs_exist_ok=True)
+        peer = whole_process(openmc, "-n", str(particles), "-s", "1", cwd=folder)
+        timer = partial(ours, schedule, particles)
+        yield compare(f"{name}, {schedule}", timer, {"OpenMC": peer}, rounds=2)
 
 
 PARTS: dict[str, Callable[[Path, Path], Iterator[Comparison]]] = {

@@ -13,6 +13,7 @@ import pytest
 from commands import BIN, EXAMPLES, ROOT, has_device, run
 
 sys.path.append(str(ROOT / "tests/transport"))
+import nuclides  # noqa: E402
 from models import Statepoint, mixed_model, prepare  # noqa: E402
 
 STAND_INS = BIN.parent / "tests"
@@ -124,6 +125,12 @@ def run_every_kernel(folder, env, programs, size):
         model = prepare(folder / mode, mixed_model(mode, particles=70, batches=2))
         results.append(run(BIN / "skein-transport", cwd=model, env=env))
         assert Statepoint(model).tallies[6][0][0] > 0
+    moderator = folder / "continuous"
+    nuclides.write_library(moderator, X=nuclides.scatterer(1, 2.0))
+    ball = '<surface id="1" type="sphere" coeffs="0 0 0 2" boundary="vacuum"/>'
+    text = nuclides.model(geometry=ball + '<cell id="1" material="1" region="-1"/>')
+    (moderator / "model.xml").write_text(text.replace("<batches>20", "<batches>1"))
+    results.append(run(BIN / "skein-transport", "-n", 90, cwd=moderator, env=env))
     results += [run(build(folder, *program), size, env=env) for program in programs]
     return "".join(result.stderr for result in results)
 
@@ -176,7 +183,8 @@ def test_every_kernel_compiles_for_sm_90(tmp_path):
     run(tmp_path / "a.out", env=env)
 
     sources = sorted((tmp_path / "sources").iterdir(), key=lambda path: path.stat().st_mtime_ns)
-    titles = ["skein-ising", "skein-transport", *map(" ".join, programs), "other constructs"]
+    titles = ["skein-ising", "skein-transport, groups", "skein-transport, continuous"]
+    titles += [*map(" ".join, programs), "other constructs"]
     report = ""
     for title, source in zip(titles, sources, strict=True):
         log = compile_with_nvrtc(source.read_bytes())

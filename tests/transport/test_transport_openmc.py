@@ -3,21 +3,25 @@
 import json
 from pathlib import Path
 
+import h5py
 import numpy as np
 import pytest
 from commands import run
 from models import (
     MATERIALS,
+    MIXED_GEOMETRY,
     OPENMC,
     TRANSPORT,
     Statepoint,
     assert_agrees,
     assert_alike,
     mixed_model,
+    model,
     needs_data,
     needs_openmc,
     prepare,
     solve,
+    tally,
 )
 
 pytestmark = needs_openmc
@@ -26,7 +30,7 @@ READ_STATEPOINT = """
 import json, sys, openmc
 with openmc.StatePoint(sys.argv[1]) as sp:
     for tally in sp.tallies.values():
-        tally.get_pandas_dataframe()
+        tally.get_pandas_dataframe(paths=False)
     for name in sys.argv[2:]:
         assert getattr(sp, name) is not None, name
     print(json.dumps({
@@ -80,3 +84,21 @@ def test_a_script_gets_the_same_from_both(tmp_path, mode):
     assert ours.keys() == theirs.keys()
     for name, expected in theirs.items():
         assert_alike(np.array(ours[name]), *expected, widening=1.5 if "k" in ours else 1)
+
+
+@pytest.mark.parametrize(
+    "source", ['type="file" file="{saved}">', '><space type="box" parameters="-3 -3 0 3 3 0"/>']
+)
+def test_killing_rejected_sites_as_openmc_does(tmp_path, source):
+    apart = "<settings><source_point><separate>true</separate></source_point>"
+    solve(tmp_path, mixed_model("eigenvalue").replace("<settings>", apart))
+    with h5py.File(tmp_path / "source.20.h5", "r+") as file:
+        file["source_bank"]["E"] = 2e6
+    source = f"""<source {source.format(saved=tmp_path / "source.20.h5")}<constraints>
+        <domain_type>material</domain_type><domain_ids>3</domain_ids>
+        <rejection_strategy>kill</rejection_strategy></constraints></source>"""
+    text = model(MIXED_GEOMETRY, source, tally(1, "flux"), particles=1000)
+    run(OPENMC, "-s", 1, cwd=prepare(tmp_path / "openmc", text))
+    ours, theirs = solve(tmp_path / "skein", text), Statepoint(tmp_path / "openmc")
+    assert_agrees(ours.leakage, *theirs.leakage)
+    assert_agrees(ours.tallies[1], *theirs.tallies[1])

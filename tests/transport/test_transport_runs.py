@@ -62,14 +62,13 @@ def test_the_share_of_a_source_beyond_x_of_1(tmp_path, kind, parts, share):
     assert_agrees(solve(tmp_path, model(THROUGH_VOID, source, scores)).tallies[1], share)
 
 
-@pytest.mark.parametrize("strategy, started", [("resample", 1), ("kill", 0.25)])
-def test_a_source_limited_to_a_cell(tmp_path, strategy, started):
+def test_a_source_limited_to_a_cell(tmp_path):
     geometry = THROUGH_VOID.replace(f'{INSIDE}"', f'{INSIDE} -7"')
     geometry += f'<surface id="7" type="x-plane" coeffs="3"/><cell id="2" material="void" region="{INSIDE} 7"/>'
     source = f"""<source><space type="box" parameters="0 0 0 4 1 0"/>{UPWARDS}
-        <constraints domain_type="cell" domain_ids="2" rejection_strategy="{strategy}"/></source>"""
+        <constraints domain_type="cell" domain_ids="2" /></source>"""
     found = solve(tmp_path, model(geometry, source, tally(1, "flux", ("cell", "1 2"))))
-    assert_agrees(found.tallies[1], [0, 50 * started])
+    assert_agrees(found.tallies[1], [0, 50])
 
 
 def test_a_saved_source_starts_another_run(tmp_path):

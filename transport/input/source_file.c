@@ -4,9 +4,8 @@
 #include "transport/kernels/cross_sections.h"
 #include "transport/saved_site.h"
 
-static Site site_of(const Folder *root, const SavedSite *saved, int number)
+static Site site_of(const Folder *root, const SavedSite *saved, int number, bool holds_groups)
 {
-    const ModelFacts *facts = &root->r->facts;
     double length = sqrt(dot3(saved->direction, saved->direction));
     Site site = {.energy = saved->energy, .weight = saved->weight};
 
@@ -21,19 +20,24 @@ static Site site_of(const Folder *root, const SavedSite *saved, int number)
         site.position[a] = saved->position[a];
         site.direction[a] = saved->direction[a] / length;
     }
-    if (facts->group_count == 0) {
-        if (!(site.energy > 0 && site.energy <= facts->most_energy))
-            refuse_data(root, "site %d has %g eV; the library ends at %g eV", number, site.energy,
-                        facts->most_energy);
-        return site;
-    }
-    if (!(site.energy >= 0 && site.energy < facts->group_count &&
-          site.energy == floor(site.energy)))
-        refuse_data(root, "site %d has E = %g; with groups it must be the index of one, from 0",
-                    number, site.energy);
-    site.group = (i32)site.energy;
-    site.energy = group_middle((Model[]){model_so_far(root->r)}, site.group);
+    Model model = model_so_far(root->r);
+
+    if (holds_groups)
+        site.energy = group_middle(&model, (i32)site.energy);
+    if (!(site.energy > 0 && site.energy <= model.facts.most_energy))
+        refuse_data(root, "site %d has %g eV; the library ends at %g eV", number, site.energy,
+                    model.facts.most_energy);
     return site;
+}
+
+/* A multigroup run saves the index of a site's group in place of its energy. */
+static bool are_groups(const SavedSite *saved, int count, int groups)
+{
+    for (int n = 0; n < count; n++)
+        if (!(saved[n].energy >= 0 && saved[n].energy < groups &&
+              saved[n].energy == floor(saved[n].energy)))
+            return false;
+    return true;
 }
 
 Span read_source_file(Reader *r, const xmlNode *where, const char *path)
@@ -58,7 +62,9 @@ Span read_source_file(Reader *r, const xmlNode *where, const char *path)
     H5Tclose(type);
     if (status < 0)
         refuse_data(&bank, "it is damaged or does not hold sites");
+    bool holds_groups = are_groups(saved, sites.count, r->facts.group_count);
+
     for (int n = 0; n < sites.count; n++)
-        *AT(r->sites, Site, sites.first + n) = site_of(&bank, &saved[n], n + 1);
+        *AT(r->sites, Site, sites.first + n) = site_of(&bank, &saved[n], n + 1, holds_groups);
     return sites;
 }

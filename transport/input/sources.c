@@ -152,6 +152,11 @@ static void read_constraints(Source *source, Reader *r, xmlNode *node, bool fiss
     source->least_energy = bounds[0];
     source->most_energy = bounds[1];
     source->kills = xml_choice(r, node, "rejection_strategy", CHOICES("resample", "kill"), 0);
+    if (source->kills && source->space != SPACE_FILE) {
+        notice(node,
+               "as in OpenMC, 'kill' applies to a file's sites only; this source samples again");
+        source->kills = false;
+    }
 }
 
 /* Returns its strength. Without a node it is OpenMC's default, an isotropic Watt point at 0. */

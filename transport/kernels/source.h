@@ -104,10 +104,10 @@ LARGE_FN SourceOutcome sample_source(const Model *model, Particle *p, u64 key, u
             sample_position(site.position, model, source, &dice);
             sample_direction(site.direction, model, source, &dice);
             site.weight = 1;
-            site.group = is_continuous(model) ? 0 : group_of(model, site.energy);
         }
         bool fits = site.energy >= source->least_energy && site.energy <= source->most_energy;
 
+        site.group = is_continuous(model) ? 0 : group_of(model, site.energy);
         site.energy = is_continuous(model) ? site.energy : group_middle(model, site.group);
         site.key = key;
         site.history = history;

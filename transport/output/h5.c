@@ -108,20 +108,22 @@ void h5_reals(H5Place place, const char *name, const double *values, hsize_t cou
     h5_array(place, name, H5T_NATIVE_DOUBLE, 1, &count, values);
 }
 
-/* Strings have a fixed length, which h5py hands over as the bytes that OpenMC expects. */
+/* Strings have a fixed length, which h5py hands over as the bytes that OpenMC expects. Its
+ * C++ would take a closing zero for part of the text. */
 static void write_texts(H5Place place, const char *name, const char *const *texts, int rank,
                         hsize_t count)
 {
     size_t width = 1;
 
     for (hsize_t t = 0; t < count; t++)
-        width = MAX(width, strlen(texts[t]) + 1);
+        width = MAX(width, strlen(texts[t]));
     g_autofree char *packed = g_malloc0_n(count, width);
     hid_t type = H5Tcopy(H5T_C_S1);
 
     for (hsize_t t = 0; t < count; t++)
-        g_strlcpy(packed + t * width, texts[t], width);
+        memcpy(packed + t * width, texts[t], strlen(texts[t]));
     H5Tset_size(type, width);
+    H5Tset_strpad(type, H5T_STR_NULLPAD);
     h5_array(place, name, type, rank, &count, packed);
     H5Tclose(type);
 }

@@ -174,13 +174,16 @@ static void collect_globals(Simulation *simulation)
         Sink *sink = simulation->sinks->pdata[s];
 
         for (int which = 0; which < GLOBAL_RESULTS; which++)
-            sums[which] += sink->globals[which] / settings->particles;
+            sums[which] += sink->globals[which];
         memset(sink->globals, 0, sizeof sink->globals);
     }
+    /* As in OpenMC, these are per unit of weight that starts, and tallies are per history. */
+    double started = sums[GLOBAL_SOURCE] > 0 ? sums[GLOBAL_SOURCE] : 1;
+
     for (int which = 0; which < GLOBAL_RESULTS; which++)
-        results->globals[results->batches][which] += sums[which] / settings->generations;
+        results->globals[results->batches][which] += sums[which] / started / settings->generations;
     if (settings->eigenvalue)
-        results->k_by_generation[results->generations] = sums[GLOBAL_K_TRACK];
+        results->k_by_generation[results->generations] = sums[GLOBAL_K_TRACK] / started;
     results->generations++;
 }
 
