@@ -33,4 +33,7 @@ def test_a_missing_device_is_an_error(name):
 def test_the_build_machine_does_not_leak_into_scalar_code(name):
     if not (BIN / name).exists():
         pytest.skip(f"{name} is not built")
-    assert not re.search(r"%[yz]mm|\svfmadd", run("objdump", "-d", BIN / name).stdout)
+    for function in run("objdump", "-d", BIN / name).stdout.split("\n\n"):
+        title = function.partition("\n")[0]
+        # The loader picks such a clone only on a processor that can run it.
+        assert title.endswith(".avx2>:") or not re.search(r"%[yz]mm|\svfmadd", function), title

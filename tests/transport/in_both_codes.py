@@ -1,7 +1,7 @@
 """Run by OpenMC's Python: in_both_codes.py SKEIN OPENMC VARIANT PARTICLES.
 
-Builds a model with nearly every feature, runs it in both codes as a user's script would, checks that
-both outputs read alike, and prints their results.
+Builds a model with nearly every feature, runs it in both codes as a user's script would, checks
+that both outputs read alike, and prints their results.
 """
 
 import json

@@ -1,7 +1,7 @@
 """Writes synthetic nuclides and S(a,b) tables in OpenMC's HDF5 format 3.
 
-A file is described by nested dictionaries: a key that starts with @ is an attribute, and a dictionary
-with the key "" is a dataset that has attributes.
+A file is described by nested dictionaries: a key that starts with @ is an attribute, and a
+dictionary with the key "" is a dataset that has attributes.
 """
 
 import h5py

@@ -151,7 +151,8 @@ def test_binding_replaces_its_fraction_of_elastic_scattering(tmp_path):
 
 
 def test_an_energy_function_and_a_particle_filter(tmp_path):
-    tallies = """<filter id="1" type="energyfunction" energy="1 100" y="2 8" interpolation="log-log"/>
+    tallies = """<filter id="1" type="energyfunction" energy="1 100" y="2 8"
+          interpolation="log-log"/>
         <filter id="2" type="particle" bins="photon neutron"/>
         <tally id="1" filters="1 2" scores="absorption" estimator="collision"/>"""
     found = solve(tmp_path, model(settings=line(10) + line(200), tallies=tallies), X=ABSORBER)

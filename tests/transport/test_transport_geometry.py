@@ -215,7 +215,7 @@ def test_periodic_planes_carry_a_ray_round(tmp_path):
 
 
 def test_a_white_wall_sends_back_by_the_cosine_law(tmp_path):
-    """A path from the inner sphere back to it would be 4 V / A long; this one starts later."""
+    """A path from the inner sphere back to it would be 4 V / A long; this starts later."""
     geometry = """<surface id="1" type="sphere" coeffs="0 0 0 2" boundary="white"/>
         <surface id="2" type="sphere" coeffs="0 0 0 1" boundary="vacuum"/>
         <cell id="1" material="void" region="-1 2"/>"""
@@ -225,7 +225,8 @@ def test_a_white_wall_sends_back_by_the_cosine_law(tmp_path):
 
 def test_distributed_materials(tmp_path):
     geometry = """<surface id="1" type="x-plane" coeffs="6" boundary="vacuum"/>
-        <cell id="1" material="void {absorber} void" universe="1"/><cell id="2" fill="9" region="-1"/>
+        <cell id="1" material="void {absorber} void" universe="1"/>
+        <cell id="2" fill="9" region="-1"/>
         <lattice id="9" dimension="3 1" lower_left="0 -1" pitch="2 2" universes="1 1 1"/>"""
     text = model(geometry, ray("1 0 0", "1 0 0"), tally(1, "absorption", ("distribcell", "1")))
     assert_agrees(solve(tmp_path, text).tallies[1], [0, 1 - np.exp(-1), 0])
@@ -233,7 +234,8 @@ def test_distributed_materials(tmp_path):
 
 def test_geometry_debug_finds_an_overlap(tmp_path):
     geometry = BALL + planes([3, 2.99])
-    geometry += '<cell id="5" material="void" region="-1 -99"/><cell id="6" material="void" region="2 -99"/>'
+    geometry += '<cell id="5" material="void" region="-1 -99"/>'
+    geometry += '<cell id="6" material="void" region="2 -99"/>'
     folder = prepare(tmp_path, model(geometry))
     assert (
         "in cells 5 and 6, finds that they overlap"

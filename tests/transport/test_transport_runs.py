@@ -64,7 +64,8 @@ def test_the_share_of_a_source_beyond_x_of_1(tmp_path, kind, parts, share):
 
 def test_a_source_limited_to_a_cell(tmp_path):
     geometry = THROUGH_VOID.replace(f'{INSIDE}"', f'{INSIDE} -7"')
-    geometry += f'<surface id="7" type="x-plane" coeffs="3"/><cell id="2" material="void" region="{INSIDE} 7"/>'
+    geometry += '<surface id="7" type="x-plane" coeffs="3"/>'
+    geometry += f'<cell id="2" material="void" region="{INSIDE} 7"/>'
     source = f"""<source><space type="box" parameters="0 0 0 4 1 0"/>{UPWARDS}
         <constraints domain_type="cell" domain_ids="2" /></source>"""
     found = solve(tmp_path, model(geometry, source, tally(1, "flux", ("cell", "1 2"))))
@@ -128,7 +129,8 @@ def test_no_stale_summary_is_left(tmp_path):
 def test_triggers_add_batches_until_they_are_met(tmp_path):
     settings = '<trigger active="true" max_batches="400" batch_interval="5"/>'
     settings += '<keff_trigger type="std_dev" threshold="1"/>'
-    scores = '<tally id="1" scores="flux fission"><trigger type="rel_err" threshold="0.01" scores="flux"/></tally>'
+    scores = '<tally id="1" scores="flux fission">'
+    scores += '<trigger type="rel_err" threshold="0.01" scores="flux"/></tally>'
     text = model(FUEL, settings, scores, "eigenvalue", 100, 8)
     found = solve(tmp_path / "met", text)
     batches = int(found.path.name.split(".")[1])
