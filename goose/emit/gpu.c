@@ -90,7 +90,10 @@ static bool write_tiled_loop(Emitter *emitter, const Loop *loop, const char *bod
     if (sliced) {
         emit_line(emitter, outside, "if (step.phase == SKEIN_SUM_SLICES) {");
         emit_slice_saves(emitter, outside);
-        emit_line(emitter, outside, "    return;\n        }");
+        /* PoCL miscompiles a return that passes by later barriers, so the rest runs idle. */
+        for (int copy = 0; copy < emitter->copies; copy++)
+            emit_line(emitter, outside, "    active_%d = false;", copy);
+        emit_line(emitter, outside, "}");
     }
     return true;
 }
@@ -113,10 +116,10 @@ static void emit_merges(Emitter *emitter)
     emit_line(emitter, loop, "};\n        const int rules[] = {%s}, count = %u;", rules,
               emitter->copies * results->len);
     emit_line(emitter, loop, "for (int p = 0; p < count; p++)");
-    emit_line(
-        emitter, loop,
-        "    merge_group(&partials[group_index() * count + p], shares, own[p], rules[p %% %u]);",
-        results->len);
+    emit_line(emitter, loop,
+              "    merge_group(&partials[group_index() * count + p], &step, shares, own[p], "
+              "rules[p %% %u]);",
+              results->len);
 }
 
 static void emit_source(GString *out, Emitter *emitter)
@@ -152,7 +155,7 @@ void gpu_text_init(GpuText *gpu, Kernel *kernel, const GArray *footprints, int c
         if (is_tiled(value) && gpu->tiled->len < MAX_TILES)
             g_ptr_array_add(gpu->tiled, value);
     for (int copy = 0; copy < copies; copy++)
-        emit_line(&emitter, kernel->loop, "const bool active_%d = %s < step.end;", copy,
+        emit_line(&emitter, kernel->loop, "bool active_%d = %s < step.end;", copy,
                   trip_text(&emitter, 0, copy));
     emit_result_values(&emitter);
     emit_stores(&emitter, kernel->loop);

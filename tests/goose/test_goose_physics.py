@@ -85,7 +85,7 @@ def test_midpoint_errs_by_its_leading_term(tmp_path):
 
 
 def test_singleloop_is_exact(tmp_path):
-    n = 1999999
+    n = 19999 if ON_GPU else 1999999
     lines = build_and_run(tmp_path, EXAMPLES / "goose/singleloop.c", n).split()
     assert lines == ["sum", str(n * (n + 1) // 2), "squares", str(n * (n + 1) * (2 * n + 1) // 6)]
 

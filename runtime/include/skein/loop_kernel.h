@@ -90,8 +90,8 @@ FN i64 slice_index(const SkeinStep *step, u32 slice, i32 sum, i64 iteration)
 }
 
 /* Merges the work items' shares in their order. All of the group must call this. */
-FN void merge_group(GLOBAL SkeinPartial *total, LOCAL SkeinPartial *shares, SkeinPartial own,
-                    int rule)
+FN void merge_group(GLOBAL SkeinPartial *total, const SkeinStep *step, LOCAL SkeinPartial *shares,
+                    SkeinPartial own, int rule)
 {
     for (u32 reach = 1; reach < GROUP_SIZE; reach *= 2) {
         shares[item_in_group()] = own;
@@ -100,7 +100,7 @@ FN void merge_group(GLOBAL SkeinPartial *total, LOCAL SkeinPartial *shares, Skei
             skein_merge(&own, shares[item_in_group() + reach], rule);
         group_barrier();
     }
-    if (item_in_group() == 0)
+    if (item_in_group() == 0 && step->phase != SKEIN_SUM_SLICES)
         *total = own;
 }
 
