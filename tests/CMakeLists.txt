@@ -30,17 +30,19 @@ function(add_width_tests name source)
   endforeach()
 endfunction()
 
-# Each suite named after the folder also runs on OpenCL, and on CUDA through the stand-in.
+# The suites after GPUS also run on OpenCL, and on CUDA through the stand-in. Those after OPENCL would
+# show the stand-in nothing new.
 function(add_python_tests folder)
+  cmake_parse_arguments(ON "" "" "GPUS;OPENCL" ${ARGN})
   file(GLOB files CONFIGURE_DEPENDS ${folder}/test_*.py)
   foreach(file IN LISTS files)
     get_filename_component(name ${file} NAME_WE)
     string(REPLACE test_ "" name ${name})
     add_python_test(${name} ${file} SKEIN_DEVICE=cpu)
-    if(name IN_LIST ARGN)
+    if(name IN_LIST ON_GPUS OR name IN_LIST ON_OPENCL)
       add_python_test(${name}_opencl ${file} SKEIN_DEVICE=opencl)
     endif()
-    if(name IN_LIST ARGN AND host_cxx)
+    if(name IN_LIST ON_GPUS AND host_cxx)
       add_python_test(${name}_cuda_stand_in ${file} SKEIN_DEVICE=cuda
         LD_LIBRARY_PATH=${CMAKE_CURRENT_BINARY_DIR}/cuda_driver:${CMAKE_CURRENT_BINARY_DIR}/cuda_nvrtc)
     endif()
@@ -82,18 +84,18 @@ add_width_tests(runtime_narrow_lanes runtime/lanes.c -ffp-contract=fast -fno-str
 add_python_tests(runtime)
 
 if(SKEIN_GOOSE)
-  add_python_tests(goose goose_control goose_gpu goose_guide goose_loops goose_memory goose_options
-    goose_physics goose_programs goose_quadruple goose_random)
+  add_python_tests(goose GPUS goose_gpu goose_memory goose_programs goose_quadruple goose_random
+    OPENCL goose_control goose_guide goose_loops goose_options goose_physics)
 endif()
 if(SKEIN_ISING)
   add_c_test(ising_methods ising/methods.c skein_ising)
   add_width_tests(ising_residues ising/residues.c)
-  add_python_tests(ising ising_command)
+  add_python_tests(ising GPUS ising_command)
 endif()
 if(SKEIN_TRANSPORT)
   add_c_test(transport_sampling transport/sampling.c skein_transport)
   add_executable(transport_collide transport/collide.c)
   target_link_libraries(transport_collide PRIVATE skein_transport)
-  add_python_tests(transport transport_answers transport_continuous transport_geometry
-    transport_input)
+  add_python_tests(transport GPUS transport_answers transport_continuous
+    OPENCL transport_geometry transport_input)
 endif()

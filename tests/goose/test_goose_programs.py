@@ -27,7 +27,7 @@ def test_answers_agree_with_cc(name, flags, tmp_path):
         tmp_path / "goose",
         "-lm",
     )
-    for size in (["1"], ["7"], ["1001"], []):
+    for size in (["1"], ["7"], ["1001"], ["4096"] if ON_GPU else []):
         expected = answers(run(tmp_path / "reference", *size))
         for width in WIDTHS:
             for threads in THREADS:

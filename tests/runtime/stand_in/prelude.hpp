@@ -38,7 +38,9 @@ template <class T> static T atomicAdd(T *sum, T amount)
 namespace stand_in
 {
 enum { MAX_ITEMS = 1024, STACK_BYTES = 1 << 16 };
-static ucontext_t scheduler, fibers[MAX_ITEMS];
+// swapcontext makes a system call each time, so contexts only start the fibers.
+typedef void *Place[5];
+static Place scheduler, fibers[MAX_ITEMS];
 static char stacks[MAX_ITEMS][STACK_BYTES];
 static void (*body)(void **);
 static void **arguments;
@@ -49,16 +51,38 @@ static void enter()
     body(arguments);
 }
 
-static void resume(unsigned item, bool fresh)
+__attribute__((noinline)) static void jump(Place to)
 {
-    if (fresh) {
-        getcontext(&fibers[item]);
-        fibers[item].uc_stack = {stacks[item], 0, STACK_BYTES};
-        fibers[item].uc_link = &scheduler;
-        makecontext(&fibers[item], enter, 0);
-    }
+    __builtin_longjmp(to, 1);
+}
+
+// Without a place to go to, it starts the context.
+__attribute__((noinline)) static void leave(Place from, Place to, ucontext_t *start = nullptr)
+{
+    if (__builtin_setjmp(from))
+        return;
+    if (start)
+        setcontext(start);
+    jump(to);
+}
+
+static void serve()
+{
+    for (;; leave(fibers[threadIdx.x], scheduler))
+        enter();
+}
+
+static void resume(unsigned item)
+{
+    ucontext_t start;
+
     threadIdx.x = item;
-    swapcontext(&scheduler, &fibers[item]);
+    if (fibers[item][1])
+        return leave(scheduler, fibers[item]);
+    getcontext(&start);
+    start.uc_stack = {stacks[item], 0, STACK_BYTES};
+    makecontext(&start, serve, 0);
+    leave(scheduler, nullptr, &start);
 }
 
 // Work items run backwards, so that code which relies on their order fails.
@@ -69,7 +93,7 @@ static void run_group(bool has_barriers)
     for (bool fresh = true; has_barriers && (fresh || waiting > 0); fresh = false) {
         waiting = 0;
         for (unsigned item = blockDim.x; item-- > 0;)
-            resume(item, fresh);
+            resume(item);
         // A barrier that only some work items reach.
         if (waiting != 0 && waiting != blockDim.x)
             abort();
@@ -101,7 +125,7 @@ template <class... Types> static void call(void (*kernel)(Types...), void **valu
 static void __syncthreads()
 {
     stand_in::waiting++;
-    swapcontext(&stand_in::fibers[threadIdx.x], &stand_in::scheduler);
+    stand_in::leave(stand_in::fibers[threadIdx.x], stand_in::scheduler);
 }
 
 #define STAND_IN_ENTRY(kernel, has_barriers)                                                       \
