@@ -102,6 +102,8 @@ CONTINUOUS_CASES = {
     "vver-core": 300,
     "fast-assembly": 300,
     "cask-neutron": 1500,
+    "cask-gamma": 8000,
+    "cask-coupled": 500,
 }
 
 

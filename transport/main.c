@@ -4,6 +4,7 @@
 #include "transport/run/simulation.h"
 
 #include <stdio.h>
+#include <string.h>
 
 enum { MAX_THREADS = 4096, NOT_GIVEN = G_MININT };
 
@@ -12,11 +13,38 @@ typedef struct {
     SkeinDevice device;
     Overrides overrides;
     Schedule schedule;
+    GArray *points;
 } Request;
+
+static void clear_point(void *point)
+{
+    g_free((char *)((NamedPoint *)point)->name);
+}
+
+static bool parse_points(Request *request, char **texts, GError **error)
+{
+    for (; texts && *texts; texts++) {
+        const char *equals = strrchr(*texts, '=');
+        NamedPoint point;
+        double *x = point.position;
+        int used = 0;
+
+        /* NOLINTNEXTLINE(cert-err34-c) */
+        if (!equals || sscanf(equals, "=%lf ,%lf ,%lf %n", x, x + 1, x + 2, &used) != 3 ||
+            equals[used] || !isfinite(x[0] + x[1] + x[2]))
+            return fail_usage(error, "--detector is '%s'; it must be NAME=X,Y,Z, in cm", *texts);
+        point.name = g_strndup(*texts, equals - *texts);
+        g_array_append_val(request->points, point);
+    }
+    request->overrides.detectors = AT(request->points, NamedPoint, 0);
+    request->overrides.detector_count = (int)request->points->len;
+    return true;
+}
 
 static bool parse_request(Request *request, int argc, char **argv, GError **error)
 {
     g_autofree char *schedule = NULL;
+    g_auto(GStrv) points = NULL;
     int threads = NOT_GIVEN, particles = NOT_GIVEN;
     gboolean by_events = FALSE;
     Overrides *overrides = &request->overrides;
@@ -30,6 +58,10 @@ static bool parse_request(Request *request, int argc, char **argv, GError **erro
         {"event", 'e', 0, G_OPTION_ARG_NONE, &by_events, "The same as --schedule event", NULL},
         {"regions", 0, 0, G_OPTION_ARG_NONE, &overrides->tallies_regions,
          "Report flux and rates by cell, and currents by surface", NULL},
+        {"auto-windows", 0, 0, G_OPTION_ARG_NONE, &overrides->chooses_windows,
+         "Choose weight windows that bring particles to the tallies", NULL},
+        {"detector", 0, 0, G_OPTION_ARG_STRING_ARRAY, &points,
+         "Report the flux and dose at a point; may be repeated", "NAME=X,Y,Z"},
         {"geometry-debug", 'g', 0, G_OPTION_ARG_NONE, &overrides->checks_overlaps,
          "Stop where a particle finds that cells overlap", NULL},
         {"no-thermal-motion", 0, 0, G_OPTION_ARG_NONE, &overrides->targets_rest,
@@ -42,7 +74,9 @@ static bool parse_request(Request *request, int argc, char **argv, GError **erro
         "separate files, and writes statepoint.N.h5 in the current folder.",
         options};
 
-    *request = (Request){.schedule = SCHEDULE_HISTORY};
+    *request = (Request){.schedule = SCHEDULE_HISTORY,
+                         .points = g_array_new(FALSE, FALSE, sizeof(NamedPoint))};
+    g_array_set_clear_func(request->points, clear_point);
     if (!command_parse(&request->device, &command, &argc, &argv, error))
         return false;
     if (argc > 2)
@@ -64,7 +98,7 @@ static bool parse_request(Request *request, int argc, char **argv, GError **erro
         if (request->device.gpu)
             return fail_usage(error, "the history schedule runs on the CPU only");
     }
-    return true;
+    return parse_points(request, points, error);
 }
 
 static bool run_batches(Simulation *simulation, GError **error)
@@ -126,6 +160,7 @@ int main(int argc, char **argv)
             solve(&problem, &request, start, &error);
         problem_clear(&problem);
     }
+    g_array_unref(request.points);
     /* OpenMC's Python quotes what follows this prefix. */
     return error ? (int)error_report("ERROR: ", error) : STATUS_DONE;
 }

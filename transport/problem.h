@@ -22,10 +22,17 @@ typedef struct {
     int count;
 } Names;
 
+typedef struct {
+    const char *name;
+    double position[3];
+} NamedPoint;
+
 /* What the command line adds to the model. */
 typedef struct {
     int particles; /* 0 leaves the model's number */
-    gboolean tallies_regions, checks_overlaps, targets_rest;
+    gboolean tallies_regions, checks_overlaps, targets_rest, chooses_windows;
+    const NamedPoint *detectors;
+    int detector_count;
 } Overrides;
 
 typedef struct {
@@ -56,6 +63,17 @@ typedef struct {
     double threshold;
     bool ignores_zeros;
 } Trigger;
+
+/* Fills a WindowSet from a tally of its flux, by the MAGIC method. */
+typedef struct {
+    int set, tally;
+    int most_batches, interval;
+    bool by_error;
+    double most_error, ratio;
+} Generator;
+
+/* The room that --auto-windows has for each kind: along each axis, and in all. */
+enum { MOST_AUTO_INTERVALS = 200, MOST_AUTO_WINDOWS = 1 << 16 };
 
 /* The records hold the input as it was stated, for the output files. Those with an id start with
  * it.
@@ -116,7 +134,8 @@ typedef enum {
 } FilterType;
 
 /* In OpenMC's words; they end with NULL. */
-extern const char *const filter_names[FILTER_TYPES + 1], *const mesh_names[4];
+extern const char *const filter_names[FILTER_TYPES + 1], *const mesh_names[4],
+                                                             *const kind_names[KINDS + 1];
 const char *grid_name(const Mesh *mesh, int axis);
 
 typedef struct {
@@ -160,12 +179,23 @@ typedef struct {
     Model model;
 #define RECORD_ARRAY(Type, name) GArray *name;
     PROBLEM_RECORDS(RECORD_ARRAY)
-    GArray *triggers;
-    int result_count;  /* of all tallies */
-    GPtrArray *memory; /* that the records point to */
+    GArray *triggers, *generators;
+    int result_count, score_count; /* of all tallies; the second over all their parts */
+    GPtrArray *memory;             /* that the records point to */
 } Problem;
 
 #define AT(array, Type, index) (&g_array_index(array, Type, index))
+
+/* Windows change between batches, so their tables can be written. */
+#define WRITABLE(problem, Type, table)                                                             \
+    ((Type *)(void *)((problem)->arena + (problem)->layout.table))
+
+static inline int parts_of(const Tally *tally, int particles)
+{
+    return ((particles - 1) >> tally->part_shift) + 1;
+}
+
+int record_id(GArray *records, guint index);
 
 /* `path` is an XML file, or a folder with a model.xml or the separate files. With regions, the last
  * two tallies are by cell and by surface. The problem must be cleared even on failure. */

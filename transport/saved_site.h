@@ -4,7 +4,7 @@
 
 #include <hdf5.h>
 
-enum { NEUTRON = 2112 };
+enum { SAVED_NEUTRON = 2112, SAVED_PHOTON = 22 };
 
 typedef struct {
     double position[3], direction[3];

@@ -6,7 +6,11 @@
 
 #include <stdio.h>
 
-static Emission collide(const Model *model, double energy, u32 history)
+typedef struct {
+    double energy, cosine;
+} Outgoing;
+
+static Outgoing collide(const Model *model, double energy, u32 history)
 {
     Site site = {
         .direction = {0, 0, 1}, .energy = energy, .weight = 1, .key = history_key(1, 0, history)};
@@ -18,12 +22,14 @@ static Emission collide(const Model *model, double energy, u32 history)
     Micro m = choose_target(model, &p, responses_of(model, &p), uniform(x.word[0]));
 
     if (m.fission > 0) {
-        site = fission_site(model, &p, m);
-        return (Emission){site.energy, site.direction[2]};
+        Dice dice = dice_of(&p.random);
+        Birth birth = fission_birth(model, &p, &m, 1, &dice);
+
+        return (Outgoing){birth.e.energy, birth.e.cosine};
     }
     choose_scattering(model, &p, &m, uniform(x.word[1]));
     scatter_continuous(model, &p);
-    return (Emission){p.energy, p.direction[2]};
+    return (Outgoing){p.energy, p.direction[2]};
 }
 
 int main(int argc, char **argv)
@@ -35,7 +41,7 @@ int main(int argc, char **argv)
         return STATUS_USAGE;
     if (problem_init(&problem, argv[1], (Overrides){0}, &error)) {
         u32 count = g_ascii_strtoull(argv[3], NULL, 10);
-        g_autofree Emission *all = g_new(Emission, count);
+        g_autofree Outgoing *all = g_new(Outgoing, count);
 
         for (u32 n = 0; n < count; n++)
             all[n] = collide(&problem.model, g_ascii_strtod(argv[2], NULL), n);

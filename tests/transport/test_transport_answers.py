@@ -101,7 +101,7 @@ def test_source_spectra(tmp_path, energy, fast_share):
 
 
 @pytest.mark.skipif(not ON_GPU, reason="compares a GPU with the CPU")
-@pytest.mark.parametrize("megabytes", ["", "0.9"], ids=["roomy", "few slots"])
+@pytest.mark.parametrize("megabytes", ["", "1.1"], ids=["roomy", "few slots"])
 @pytest.mark.parametrize("mode", ["eigenvalue", "fixed source"])
 def test_a_gpu_runs_the_histories_of_the_cpu(tmp_path, mode, megabytes, monkeypatch):
     """A last bit of log() parts so few histories that a lost secondary would stand out."""

@@ -17,6 +17,8 @@ pytestmark = needs_data
         ("vver-core", 500, 2.5),
         ("fast-assembly", 400, 1.2),
         ("cask-neutron", 1500, 1),
+        ("cask-gamma", 10000, 1),
+        ("cask-coupled", 600, 1),
         ("bn-core", 400, 1.5),
         ("svbr-core", 300, 2),
     ],

@@ -18,7 +18,7 @@ def refusal(folder):
     "old, new, cause",
     [
         ("<batches>", "<bathces>9</bathces><batches>", "<bathces> in <settings> is misspelt"),
-        ("<batches>", "<photon_transport>true</photon_transport><batches>", "only as false"),
+        ("<batches>", "<photon_transport>true</photon_transport><batches>", "continuous energy"),
         ("<batches>", "<trigger><active>true</active></trigger><batches>", "'max_batches' of 4"),
         ("<batches>", "<batches>9</batches><batches>", "given twice"),
         ("<particles>200", "<particles>-1", "whole number from 1"),

@@ -6,6 +6,7 @@
 #include "transport/input/xml.h"
 
 #include <math.h>
+#include <string.h>
 
 const char *library_path(Reader *r, const char *variable)
 {
@@ -19,9 +20,19 @@ const char *library_path(Reader *r, const char *variable)
     return g_getenv(variable);
 }
 
-static char *key_of(Reader *r, const char *name)
+/* By DataType. */
+static const struct {
+    const char *word, *filetype, *noun;
+} types[DATA_TYPES] = {{"neutron", "data_neutron", "nuclide"},
+                       {"thermal", "data_thermal", "S(a,b) table"},
+                       {"photon", "data_photon", "photon data for"}};
+
+/* The caller frees it. */
+static char *key_of(DataType type, const char *name)
 {
-    return adopt(r, g_ascii_strdown(name, -1));
+    g_autofree char *lower = g_ascii_strdown(name, -1);
+
+    return g_strconcat(types[type].word, " ", lower, NULL);
 }
 
 /* The first entry for a name counts. */
@@ -40,20 +51,21 @@ static void read_catalogue(Reader *r)
     if (directory)
         folder = path_from(r, folder, directory);
     FOR_EACH (node, root, "library") {
-        const char *type = xml_word(r, node, "type"), *path = xml_text(r, node, "path");
-        bool is_thermal = g_ascii_strcasecmp(type, "thermal") == 0;
+        const char *word = xml_word(r, node, "type"), *path = xml_text(r, node, "path");
+        DataType type = DATA_NUCLIDE;
         int count;
 
-        if (!is_thermal && g_ascii_strcasecmp(type, "neutron") != 0)
+        while (type < DATA_TYPES && g_ascii_strcasecmp(word, types[type].word) != 0)
+            type++;
+        if (type == DATA_TYPES)
             continue;
         if (!path)
             refuse(r, node, "<library> needs a value for 'path'");
         for (char **name = xml_words(r, node, "materials", &count); *name; name++) {
             Evaluation *entry = scratch(r, 1, sizeof *entry);
-            char *key = key_of(r, *name);
+            char *key = adopt(r, key_of(type, *name));
 
-            *entry = (Evaluation){
-                .name = *name, .path = path_from(r, folder, path), .is_thermal = is_thermal};
+            *entry = (Evaluation){.name = *name, .path = path_from(r, folder, path), .type = type};
             if (!g_hash_table_contains(r->catalogue, key))
                 g_hash_table_insert(r->catalogue, key, entry);
         }
@@ -64,7 +76,7 @@ static Folder open_evaluation(Reader *r, const Evaluation *evaluation)
 {
     Folder root = open_data_file(r, evaluation->where, evaluation->path);
 
-    expect_format(&root, evaluation->is_thermal ? "data_thermal" : "data_neutron", 3);
+    expect_format(&root, types[evaluation->type].filetype, 3);
 
     Names members = list_folder(&root);
 
@@ -75,13 +87,20 @@ static void look_into(Evaluation *e, Reader *r)
 {
     Folder data = open_evaluation(r, e);
 
+    if (e->type == DATA_ELEMENT) {
+        int scratch_before = (int)r->scratch->len;
+
+        load_element(&data, e);
+        g_ptr_array_set_size(r->scratch, scratch_before);
+        return;
+    }
     e->name = keep_text(r, e->name);
     e->temperatures = read_temperatures(&data);
     e->slots = scratch(r, e->temperatures.names.count, sizeof *e->slots);
     for (int t = 0; t < e->temperatures.names.count; t++)
         e->slots[t] = NONE;
     g_ptr_array_add(r->evaluations, e);
-    if (e->is_thermal) {
+    if (e->type == DATA_THERMAL) {
         e->most_energy = read_number(&data, "energy_max");
         e->bound = read_texts(&data, "nuclides");
         return;
@@ -93,17 +112,16 @@ static void look_into(Evaluation *e, Reader *r)
     add_entries(r->problem->nuclides, &(NuclideRecord){e->name, e->mass}, 1);
 }
 
-Evaluation *find_evaluation(Reader *r, const xmlNode *where, const char *name, bool is_thermal)
+Evaluation *find_evaluation(Reader *r, const xmlNode *where, const char *name, DataType type)
 {
     if (!r->library_path)
         read_catalogue(r);
-    char *key = g_ascii_strdown(name, -1);
+    char *key = key_of(type, name);
     Evaluation *evaluation = g_hash_table_lookup(r->catalogue, key);
 
     g_free(key);
-    if (!evaluation || evaluation->is_thermal != is_thermal)
-        refuse(r, where, "%s lists no %s '%.40s'", r->library_path,
-               is_thermal ? "S(a,b) table" : "nuclide", name);
+    if (!evaluation)
+        refuse(r, where, "%s lists no %s '%.40s'", r->library_path, types[type].noun, name);
     if (!evaluation->where) {
         evaluation->where = where;
         look_into(evaluation, r);
@@ -115,7 +133,7 @@ static i32 slot_for(Reader *r, Evaluation *evaluation, int temperature)
 {
     if (evaluation->slots[temperature] == NONE)
         evaluation->slots[temperature] =
-            add_room(evaluation->is_thermal ? r->thermals : r->isotherms, 1);
+            add_room(evaluation->type == DATA_THERMAL ? r->thermals : r->isotherms, 1);
     return evaluation->slots[temperature];
 }
 
@@ -154,12 +172,30 @@ static void complete_mixtures(Reader *r)
     }
 }
 
+/* An element is named by the letters that start its nuclides' names. */
+static void load_elements(Reader *r)
+{
+    const Evaluation **elements = scratch(r, r->nuclides->len, sizeof(Evaluation *));
+
+    for (guint n = 0; n < r->evaluations->len; n++) {
+        const Evaluation *e = r->evaluations->pdata[n];
+
+        if (e->type != DATA_NUCLIDE || !is_needed(e))
+            continue;
+        const char *symbol = adopt(r, g_strndup(e->name, strcspn(e->name, "0123456789")));
+
+        elements[e->nuclide] = find_evaluation(r, e->where, symbol, DATA_ELEMENT);
+        AT(r->nuclides, Nuclide, e->nuclide)->element = elements[e->nuclide]->element;
+    }
+    add_photon_mixtures(r, elements);
+}
+
 void load_evaluations(Reader *r)
 {
     if (r->options.in_groups)
         return;
-    r->facts.most_energy = INFINITY;
-    for (guint e = 0; e < r->evaluations->len; e++) {
+    r->facts.most_energy[NEUTRON] = r->facts.most_energy[PHOTON] = INFINITY;
+    for (guint e = 0; r->options.has_neutrons && e < r->evaluations->len; e++) {
         const Evaluation *evaluation = r->evaluations->pdata[e];
         guint scratch_before = r->scratch->len;
 
@@ -167,11 +203,13 @@ void load_evaluations(Reader *r)
             continue;
         Folder data = open_evaluation(r, evaluation);
 
-        (evaluation->is_thermal ? load_thermal : load_nuclide)(&data, evaluation);
+        (evaluation->type == DATA_THERMAL ? load_thermal : load_nuclide)(&data, evaluation);
         g_ptr_array_set_size(r->scratch, (int)scratch_before);
         /* One file adds far less than the room that is left above this. */
         if (MAX(MAX(r->reals->len, r->singles->len), MAX(r->rows->len, r->bins->len)) > MAX_ENTRIES)
             refuse(r, evaluation->where, "the model's nuclear data passes %d entries", MAX_ENTRIES);
     }
     complete_mixtures(r);
+    if (has(r, PHOTONS))
+        load_elements(r);
 }

@@ -61,10 +61,13 @@ Blend choose_temperatures(Reader *r, const xmlNode *where, const char *name,
 
 /* catalogue.c */
 
-/* A nuclide or an S(a,b) table of the library. */
+typedef enum { DATA_NUCLIDE, DATA_THERMAL, DATA_ELEMENT, DATA_TYPES } DataType;
+typedef struct Stopping Stopping;
+
+/* A nuclide, S(a,b) table or element of the library. */
 typedef struct {
     const char *name, *path;
-    bool is_thermal;
+    DataType type;
     /* Once the model has named it: */
     const xmlNode *where;
     Temperatures temperatures;
@@ -73,17 +76,30 @@ typedef struct {
     double mass;
     double most_energy; /* of S(a,b), which binds these nuclides */
     Names bound;
+    i32 element, isotherm; /* of an element, like the next */
+    const Stopping *stopping;
 } Evaluation;
 
 /* From <cross_sections> or the environment variable. */
 const char *library_path(Reader *r, const char *variable);
-Evaluation *find_evaluation(Reader *r, const xmlNode *where, const char *name, bool is_thermal);
+Evaluation *find_evaluation(Reader *r, const xmlNode *where, const char *name, DataType type);
 /* Reserves the Isotherms or Thermals, which load_evaluations fills. */
 Blend blend_for(Reader *r, const xmlNode *where, Evaluation *evaluation, double kelvin);
 
-/* nuclides.c, thermal.c */
+/* nuclides.c, thermal.c, elements.c */
 void load_nuclide(const Folder *data, const Evaluation *evaluation);
 void load_thermal(const Folder *data, const Evaluation *evaluation);
+void load_element(const Folder *data, Evaluation *evaluation);
+
+/* photon_mixtures.c, slowing.c; `elements` is by nuclide. */
+void add_photon_mixtures(Reader *r, const Evaluation *const *elements);
+const Stopping *read_stopping(Element *element, const Folder *folder);
+/* Gives the mixture's `slowing`. */
+i32 add_slowing(Reader *r, int mixture, const Evaluation *const *elements);
+
+/* meshes.c */
+/* Adds a mesh of a file under an id that is free, and gives its index. */
+int read_saved_mesh(const Folder *folder);
 
 /* laws.c */
 Function read_function(const Folder *parent, const char *name);

@@ -192,17 +192,19 @@ Array read_grid(const Folder *folder, const char *name, int least)
 
 Names read_texts(const Folder *folder, const char *name)
 {
-    hid_t attribute = H5Aopen(folder->id, name, H5P_DEFAULT);
-    int count = shape_of(folder, name, H5Aget_space(attribute)).count;
-    hid_t type = H5Aget_type(attribute);
+    bool is_dataset = has_member(folder, name);
+    hid_t item = (is_dataset ? H5Dopen2 : H5Aopen)(folder->id, name, H5P_DEFAULT);
+    int count = shape_of(folder, name, (is_dataset ? H5Dget_space : H5Aget_space)(item)).count;
+    hid_t type = (is_dataset ? H5Dget_type : H5Aget_type)(item);
     size_t width = H5Tget_size(type);
     char *packed = scratch(folder->r, count, width);
     bool is_text = H5Tget_class(type) == H5T_STRING && H5Tis_variable_str(type) == 0 &&
-                   H5Aread(attribute, type, packed) >= 0;
+                   (is_dataset ? H5Dread(item, type, H5S_ALL, H5S_ALL, H5P_DEFAULT, packed)
+                               : H5Aread(item, type, packed)) >= 0;
     Names texts = {scratch(folder->r, count, sizeof(char *)), count};
 
     H5Tclose(type);
-    H5Aclose(attribute);
+    (is_dataset ? H5Dclose : H5Aclose)(item);
     if (!is_text)
         refuse_data(folder, "'%s' does not hold text of fixed length", name);
     for (int n = 0; n < count; n++)

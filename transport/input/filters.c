@@ -5,6 +5,8 @@ const char *const filter_names[] = {"cell",           "universe", "surface", "ma
                                     "distribcell",    "mesh",     "energy",  "energyout",
                                     "energyfunction", "particle", NULL};
 
+const char *const kind_names[] = {"neutron", "photon", NULL};
+
 static const IdKind named_kinds[] = {ID_CELL,     ID_UNIVERSE, ID_SURFACE,
                                      ID_MATERIAL, ID_CELL,     ID_MESH};
 
@@ -123,14 +125,17 @@ static i32 bind_map(Reader *r, const xmlNode *where, const FilterRecord *filter,
 void bind_filter(Tally *tally, Reader *r, const xmlNode *where, const FilterRecord *filter,
                  int stride)
 {
-    EnergyBins energies = {add_grid(r, filter->energies.of, filter->energies.count), stride};
+    Reals energies = filter->energies;
 
     switch (filter->type) {
     case BY_CELL: tally->by_cell = bind_map(r, where, filter, stride); break;
     case BY_UNIVERSE: tally->by_universe = bind_map(r, where, filter, stride); break;
     case BY_SURFACE: tally->by_surface = bind_map(r, where, filter, stride); break;
-    case BY_ENERGY: tally->energy = energies; break;
-    case BY_ENERGY_OUT: tally->energy_out = energies; break;
+    case BY_ENERGY:
+    case BY_ENERGY_OUT:
+        *(filter->type == BY_ENERGY ? &tally->energy : &tally->energy_out) =
+            (EnergyBins){add_grid(r, energies.of, energies.count), stride};
+        break;
     case BY_INSTANCE:
         tally->by_instance = add_map(r, where, (size_t)r->instance_count, NONE);
         number_instances(r, where, filter, tally->by_instance, stride);
@@ -140,10 +145,8 @@ void bind_filter(Tally *tally, Reader *r, const xmlNode *where, const FilterReco
         tally->mesh_stride = stride;
         break;
     case BY_FUNCTION:
-        add_reals(r, filter->values.of, filter->values.count);
-        tally->factor = (Function){
-            energies.edges,
-            {add_entries(r->bins, (i32[]){energies.edges.count, filter->interpolation}, 2), 1}};
+        tally->factor =
+            add_function(r, energies.of, filter->values.of, energies.count, filter->interpolation);
         break;
     default: break;
     }

@@ -32,6 +32,14 @@ Grid add_grid(Reader *r, const double *energies, int count)
                   count <= SHORT_LIST ? NONE : index_energies(r, energies, count)};
 }
 
+Function add_function(Reader *r, const double *x, const double *y, int count, int interpolation)
+{
+    Grid points = add_grid(r, x, count);
+
+    add_reals(r, y, count);
+    return (Function){points, {add_entries(r->bins, (i32[]){count, interpolation}, 2), 1}};
+}
+
 i32 index_probabilities(Reader *r, const double *sums, int count, int lines)
 {
     i32 first = (i32)r->bins->len, place = lines;

@@ -45,8 +45,8 @@ void open_group_library(Reader *r)
         refuse_data(&root, "the energies of 'group structure' must ascend from 0 or more");
     r->facts.group_count = groups;
     r->facts.group_edges = add_reals(r, edges, groups + 1).first;
-    r->facts.least_energy = edges[0];
-    r->facts.most_energy = edges[groups];
+    r->facts.least_energy[NEUTRON] = edges[0];
+    r->facts.most_energy[NEUTRON] = edges[groups];
 }
 
 /* 1 if that would be 0. */

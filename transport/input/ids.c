@@ -1,8 +1,8 @@
 /* The input's ids, and the table indices that they stand for. */
 #include "transport/input/xml.h"
 
-static const char *const kind_names[ID_KINDS] = {"material", "surface", "cell",   "universe",
-                                                 "lattice",  "mesh",    "filter", "tally"};
+static const char *const id_names[ID_KINDS] = {"material", "surface", "cell",   "universe",
+                                               "lattice",  "mesh",    "filter", "tally"};
 
 void bind_id(Reader *r, IdKind kind, int id, int index)
 {
@@ -24,7 +24,7 @@ int define_id(Reader *r, xmlNode *node, IdKind kind)
     int id = xml_id(r, node, "id");
 
     if (find_id(r, kind, id) != NONE)
-        refuse(r, node, "%s %d is defined twice", kind_names[kind], id);
+        refuse(r, node, "%s %d is defined twice", id_names[kind], id);
     bind_id(r, kind, id, id_count(r, kind));
     return id;
 }
@@ -34,8 +34,7 @@ int require_id(Reader *r, const xmlNode *where, IdKind kind, int id)
     int index = find_id(r, kind, id);
 
     if (index == NONE)
-        refuse(r, where, "<%s> names %s %d, which is not defined", where->name, kind_names[kind],
-               id);
+        refuse(r, where, "<%s> names %s %d, which is not defined", where->name, id_names[kind], id);
     return index;
 }
 
@@ -46,4 +45,10 @@ int unused_id(const Reader *r, IdKind kind)
     while (find_id(r, kind, id) != NONE)
         id++;
     return id;
+}
+
+int record_id(GArray *records, guint index)
+{
+    return *(const int *)(const void *)(records->data +
+                                        (size_t)index * g_array_get_element_size(records));
 }

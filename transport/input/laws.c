@@ -125,15 +125,22 @@ static bool has_steps(const Folder *folder)
 
 static void read_energy_law(Law *law, const Folder *folder)
 {
-    static const i32 kinds[] = {LAW_LEVEL,       LAW_TABULAR, LAW_MAXWELL,
-                                LAW_EVAPORATION, LAW_WATT,    LAW_MADLAND_NIX};
+    static const i32 kinds[] = {LAW_LINE,        LAW_LINE, LAW_TABULAR,    LAW_MAXWELL,
+                                LAW_EVAPORATION, LAW_WATT, LAW_MADLAND_NIX};
+    enum { LEVEL, DISCRETE_PHOTON, PRIMARY = 2 };
+    int type = read_choice(folder, "type",
+                           CHOICES("level", "discrete_photon", "continuous", "maxwell",
+                                   "evaporation", "watt", "madland-nix"));
 
-    law->kind = kinds[read_choice(
-        folder, "type",
-        CHOICES("level", "continuous", "maxwell", "evaporation", "watt", "madland-nix"))];
-    if (law->kind == LAW_LEVEL) {
-        law->numbers[0] = read_number(folder, "threshold");
+    law->kind = kinds[type];
+    if (type == LEVEL) {
         law->numbers[1] = read_number(folder, "mass_ratio");
+        law->numbers[0] = -law->numbers[1] * read_number(folder, "threshold");
+    } else if (type == DISCRETE_PHOTON) {
+        double mass = read_number(folder, "atomic_weight_ratio");
+
+        law->numbers[0] = read_number(folder, "energy");
+        law->numbers[1] = read_number(folder, "primary_flag") == PRIMARY ? mass / (mass + 1) : 0;
     } else if (law->kind == LAW_TABULAR) {
         law->energies = read_family(folder, "distribution", 3);
         law->steps = has_steps(folder);

@@ -48,7 +48,7 @@ static double apply_density(double *fractions, const Component *components, int 
 
 static void read_binding(MaterialRecord *record, Component *components, Reader *r, xmlNode *node)
 {
-    Evaluation *table = find_evaluation(r, node, xml_word(r, node, "name"), true);
+    Evaluation *table = find_evaluation(r, node, xml_word(r, node, "name"), DATA_THERMAL);
     double fraction = xml_amount_or(r, node, "fraction", 1);
     bool binds = false;
 
@@ -88,7 +88,8 @@ static Component *read_nuclides(MaterialRecord *record, Reader *r, xmlNode *mate
                    record->id);
         by_weight = has_weight;
         fractions[count] = xml_amount_or(r, node, by_weight ? "wo" : "ao", 0);
-        components[count].nuclide = find_evaluation(r, node, xml_word(r, node, "name"), false);
+        components[count].nuclide =
+            find_evaluation(r, node, xml_word(r, node, "name"), DATA_NUCLIDE);
         record->nuclides.of[count] = components[count].nuclide->name;
         count++;
     }
@@ -125,7 +126,7 @@ static xmlNode *read_macroscopic(MaterialRecord *record, Reader *r, xmlNode *mat
     return data;
 }
 
-static void add_mixture(Reader *r, Mixture mixture, int material)
+void add_mixture(Reader *r, Mixture mixture, int material)
 {
     add_entries(r->mixtures, &mixture, 1);
     add_entries(r->mixture_materials, &material, 1);

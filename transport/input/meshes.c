@@ -1,3 +1,4 @@
+#include "transport/input/data.h"
 #include "transport/input/xml.h"
 
 const char *const mesh_names[] = {"regular", "rectilinear", "cylindrical", NULL};
@@ -87,6 +88,26 @@ static void read_mesh(Reader *r, xmlNode *node)
     define_id(r, node, ID_MESH);
     add_entries(r->meshes, &mesh, 1);
     add_entries(r->problem->meshes, &record, 1);
+}
+
+int read_saved_mesh(const Folder *folder)
+{
+    Reader *r = folder->r;
+    xmlNode *node = xml_add_child((xmlNode *)folder->where, "mesh");
+    Mesh mesh = {.kind = read_choice(folder, "type", mesh_names)};
+    const char *const regular[] = {"dimension", "lower_left", "upper_right", NULL};
+    const char *const uneven[] = {grid_name(&mesh, 0), grid_name(&mesh, 1), grid_name(&mesh, 2),
+                                  has_item(folder, "origin") ? "origin" : NULL, NULL};
+
+    xml_set_reals(r, node, "id", (Reals){(double[]){unused_id(r, ID_MESH)}, 1});
+    xml_set(node, "type", mesh_names[mesh.kind]);
+    for (const char *const *name = mesh.kind == MESH_REGULAR ? regular : uneven; *name; name++) {
+        Array values = read_array(folder, *name, 1);
+
+        xml_set_reals(r, node, *name, (Reals){values.of, values.count});
+    }
+    read_mesh(r, node);
+    return (int)r->meshes->len - 1;
 }
 
 void read_meshes(Reader *r, xmlNode *settings, xmlNode *tallies)

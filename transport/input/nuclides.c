@@ -1,30 +1,27 @@
 /* A nuclide's reactions, and its cross sections at the temperatures that the model needs. */
-#include "transport/input/data.h"
+#include "transport/input/reactions.h"
 #include "transport/kernels/functions.h"
 #include "transport/kernels/mt.h"
-
-typedef struct {
-    Folder folder;
-    int mt, product;
-    bool is_sum; /* of others, or not a reaction at all */
-} Reaction;
-
-typedef struct {
-    Reaction *of;
-    int count;
-} Reactions;
 
 static Reactions list_reactions(const Folder *data)
 {
     Folder folder = open_folder(data, "reactions");
     Names names = list_folder(&folder);
-    Reactions all = {scratch(data->r, names.count, sizeof(Reaction)), names.count};
+    Reactions all = {.of = scratch(data->r, names.count, sizeof(Reaction)), .count = names.count};
 
     for (int n = 0; n < all.count; n++) {
         Folder own = open_folder(&folder, "%s", names.of[n]);
 
         all.of[n] = (Reaction){own, read_integer(&own, "mt", 1, INT32_MAX), NONE,
+                               has(data->r, PHOTONS) ? read_emitter(&own) : NONE,
                                optional_number(&own, "redundant") != 0};
+    }
+    if (has(data->r, PHOTONS) && data->r->options.scales_photons &&
+        has_item(data, "fission_energy_release")) {
+        Folder release = open_folder(data, "fission_energy_release");
+
+        all.prompt_photons = read_function(&release, "prompt_photons");
+        all.delayed_photons = read_function(&release, "delayed_photons");
     }
     return all;
 }
@@ -99,16 +96,7 @@ static Nuclide read_products(Reactions all, const Folder *data, double mass)
     return nuclide;
 }
 
-/* One temperature, while it is read. */
-typedef struct {
-    Reader *r;
-    const char *name;
-    Reactions reactions;
-    Array grid;
-    Reals *sections; /* by reaction, once read; they end with the grid */
-} Sheet;
-
-static Reals section_of(const Sheet *sheet, const Reaction *reaction)
+Reals section_of(const Sheet *sheet, const Reaction *reaction)
 {
     Reals *section = &sheet->sections[reaction - sheet->reactions.of];
 
@@ -147,7 +135,7 @@ static Reals summed_section(const Sheet *sheet, int mt)
     return (Reals){end - longest, longest};
 }
 
-static i32 add_channel(const Sheet *sheet, Reals section, int mt, int product)
+i32 add_channel(const Sheet *sheet, Reals section, int mt, int product)
 {
     Channel channel = {add_singles(sheet->r, section.of, section.count),
                        sheet->grid.count - section.count, mt, product};
@@ -235,13 +223,15 @@ static Isotherm read_isotherm(const Folder *data, const char *name, Reactions re
 
     if (lowest == highest)
         refuse_data(&energy, "'%s' covers no range", name);
-    r->facts.least_energy = fmax(r->facts.least_energy, lowest);
-    r->facts.most_energy = fmin(r->facts.most_energy, highest);
+    r->facts.least_energy[NEUTRON] = fmax(r->facts.least_energy[NEUTRON], lowest);
+    r->facts.most_energy[NEUTRON] = fmin(r->facts.most_energy[NEUTRON], highest);
 
     Isotherm isotherm = {.rows = add_rows(&sheet, nuclide)};
 
     isotherm.scatterings = add_channels(&sheet, false);
     isotherm.fissions = add_channels(&sheet, true);
+    if (has(r, PHOTONS))
+        isotherm.photons = add_photon_channels(&sheet);
     isotherm.first_scored = (i32)r->channels->len;
     for (const int *mt = AT(r->scored_mts, int, 0); mt < AT(r->scored_mts, int, r->scored_mts->len);
          mt++)

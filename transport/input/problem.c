@@ -68,6 +68,8 @@ static bool try_reading(Reader *r, const char *path)
     read_geometry(r, sections[GEOMETRY]);
     read_meshes(r, sections[SETTINGS], sections[TALLIES]);
     read_tallies(r, sections[TALLIES]);
+    read_detectors(r, sections[TALLIES], sections[SETTINGS]);
+    read_windows(r, sections[SETTINGS]);
     if (r->problem->overrides.tallies_regions)
         add_region_tallies(r, sections[GEOMETRY]);
     load_evaluations(r);
@@ -157,6 +159,7 @@ bool problem_init(Problem *problem, const char *path, Overrides overrides, GErro
 
     *problem = (Problem){.overrides = overrides,
                          .triggers = NEW_ARRAY(Trigger),
+                         .generators = NEW_ARRAY(Generator),
                          .memory = g_ptr_array_new_with_free_func(g_free)};
 #define NEW_RECORDS(Type, name) problem->name = NEW_ARRAY(Type);
     PROBLEM_RECORDS(NEW_RECORDS)
@@ -173,5 +176,6 @@ void problem_clear(Problem *problem)
 #define FREE_RECORDS(Type, name) g_array_unref(problem->name);
     PROBLEM_RECORDS(FREE_RECORDS)
     g_array_unref(problem->triggers);
+    g_array_unref(problem->generators);
     g_ptr_array_unref(problem->memory);
 }

@@ -28,6 +28,7 @@ typedef enum {
 /* The settings that only choose and shape the data. */
 typedef struct {
     bool in_groups, uses_bands, interpolates;
+    bool has_neutrons, radiates, scales_photons;
     double temperature, tolerance; /* the first where none is given */
     int max_order, cosine_points;
 } DataOptions;
@@ -94,6 +95,7 @@ int unused_id(const Reader *r, IdKind kind);
 
 /* grids.c */
 Grid add_grid(Reader *r, const double *energies, int count);
+Function add_function(Reader *r, const double *x, const double *y, int count, int interpolation);
 /* These give the first Octave, and the first slot or NONE. */
 i32 index_energies(Reader *r, const double *energies, int count);
 i32 index_probabilities(Reader *r, const double *sums, int count, int lines);
@@ -102,6 +104,9 @@ i32 index_probabilities(Reader *r, const double *sums, int count, int lines);
 /* Outcome i has value i and weight weights[i], or 1 if that is NULL. Odds need not sum to 1, but
  * one must be positive. */
 Choice add_choice(Reader *r, const double *odds, const double *weights, int count);
+
+/* Draws by the biased odds, with the weights that restore the true ones. */
+Choice add_biased_choice(Reader *r, const double *odds, const double *biased, int count);
 
 typedef struct {
     const double *x, *density, *cumulative; /* the last is worked out if it is NULL */
@@ -117,12 +122,15 @@ void read_materials(Reader *r, xmlNode *materials);
 void read_geometry(Reader *r, xmlNode *geometry);
 void read_meshes(Reader *r, xmlNode *settings, xmlNode *tallies);
 void read_tallies(Reader *r, xmlNode *tallies);
+void read_detectors(Reader *r, xmlNode *tallies, xmlNode *settings);
+void read_windows(Reader *r, xmlNode *settings);
 void add_region_tallies(Reader *r, xmlNode *geometry);
 void load_evaluations(Reader *r);
 void read_sources(Reader *r, xmlNode *settings);
 void list_tallies_by_mixture(Reader *r);
 
 /* materials.c */
+void add_mixture(Reader *r, Mixture mixture, int material);
 /* The material, by index, at a temperature. */
 int mixture_of(Reader *r, const xmlNode *where, int material, double temperature);
 
@@ -153,6 +161,14 @@ void list_instances(InstanceList *by_cell, Reader *r, const xmlNode *where, i32 
 i32 add_distribution(Reader *r, i32 kind, double a, double b);
 i32 read_distribution(Reader *r, xmlNode *node);
 
+/* Gives a continuous one its bias. */
+void bias_distribution(Reader *r, const xmlNode *where, i32 number, i32 bias);
+bool is_biased(const Reader *r, i32 number);
+
+/* sources.c */
+/* Bit n is set if a source may start particles of kind n, or needs their data. */
+int source_kinds(Reader *r, xmlNode *settings);
+
 /* source_file.c */
 Span read_source_file(Reader *r, const xmlNode *where, const char *path);
 
@@ -168,5 +184,14 @@ Score parse_score(const char **name, Reader *r, const xmlNode *where, const char
 
 /* tallies.c */
 Trigger read_trigger(Reader *r, xmlNode *node);
+void read_tally(Reader *r, xmlNode *node, bool is_at_point);
+
+/* own_tallies.c */
+/* Its results lie as the windows do. */
+void add_generator_tally(Reader *r, xmlNode *generator, int mesh_id, int kind, Reals edges);
+void add_detector_tally(Reader *r, xmlNode *detector, const char *name);
+
+/* detectors.c */
+void require_aimable(Reader *r, const xmlNode *where, const Source *source);
 
 #endif

@@ -42,6 +42,16 @@ Choice add_choice(Reader *r, const double *odds, const double *weights, int coun
     return choice;
 }
 
+Choice add_biased_choice(Reader *r, const double *odds, const double *biased, int count)
+{
+    g_autofree double *weights = g_new0(double, count);
+    double scale = sum_of(biased, count) / sum_of(odds, count);
+
+    for (int n = 0; n < count; n++)
+        weights[n] = biased[n] > 0 ? scale * odds[n] / biased[n] : 0;
+    return add_choice(r, biased, weights, count);
+}
+
 static void accumulate(double *sums, Columns c)
 {
     for (int n = 0; n < c.count; n++) {

@@ -5,8 +5,9 @@
 enum { MT_DAMAGE = 444, MT_LOCAL_HEATING = 901, LAST_MT = 999 };
 
 /* By SCORE_*. */
-static const char *const kind_names[SCORE_REACTION] = {
-    "flux", "total", "absorption", "scatter", "fission", "nu-fission", "kappa-fission", "current"};
+static const char *const score_names[SCORE_REACTION] = {"flux",          "total",   "absorption",
+                                                        "scatter",       "fission", "nu-fission",
+                                                        "kappa-fission", "current", "dose"};
 
 /* What follows the comma in (n,...), by MT. */
 /* clang-format off */
@@ -36,6 +37,12 @@ static const struct {
                {"H2-production", 204},  {"H3-production", 205},  {"He3-production", 206},
                {"He4-production", 207}};
 
+/* The reactions whose names have another form. */
+static const char *const own_names[] = {
+    [MT_HEATING] = "heating",           [MT_DAMAGE] = "damage-energy",
+    [MT_COHERENT] = "coherent-scatter", [MT_INCOHERENT] = "incoherent-scatter",
+    [MT_PAIR] = "pair-production",      [MT_PHOTOELECTRIC] = "photoelectric"};
+
 typedef struct {
     char text[24];
 } ReactionName;
@@ -44,11 +51,9 @@ static ReactionName reaction_name(int mt)
 {
     ReactionName name;
 
-    g_snprintf(name.text, sizeof name.text,
-               mt == MT_HEATING  ? "heating"
-               : mt == MT_DAMAGE ? "damage-energy"
-                                 : "MT=%d",
-               mt);
+    g_snprintf(name.text, sizeof name.text, "MT=%d", mt);
+    if (mt < (int)G_N_ELEMENTS(own_names) && own_names[mt])
+        g_strlcpy(name.text, own_names[mt], sizeof name.text);
     if (mt < (int)G_N_ELEMENTS(outgoing) && outgoing[mt])
         g_snprintf(name.text, sizeof name.text, "(n,%s)", outgoing[mt]);
     for (size_t n = 0; n < G_N_ELEMENTS(levels); n++)
@@ -88,10 +93,16 @@ Score parse_score(const char **name, Reader *r, const xmlNode *where, const char
     Score score = {SCORE_FLUX, NONE, 0, NONE};
 
     for (; score.kind < SCORE_REACTION; score.kind++)
-        if (g_ascii_strcasecmp(word, *name = kind_names[score.kind]) == 0)
+        if (g_ascii_strcasecmp(word, *name = score_names[score.kind]) == 0)
             return score;
     score.mt = mt_named(word);
-    if (score.mt == 0 || score.mt == MT_LOCAL_HEATING || r->options.in_groups)
+
+    bool is_other_photon_part =
+        score.mt > 500 && score.mt < 600 && (score.mt > MT_PHOTOELECTRIC || !own_names[score.mt]);
+
+    r->facts.scores_heating |= score.mt == MT_HEATING;
+    if (score.mt == 0 || score.mt == MT_LOCAL_HEATING || is_other_photon_part ||
+        r->options.in_groups)
         refuse(
             r, where,
             "a score is '%.40s', which is not supported; it may be: flux, current, total, scatter, "

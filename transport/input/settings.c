@@ -84,8 +84,8 @@ static void read_physics(ModelFacts *facts, Reader *r, xmlNode *node)
         facts->least_weight = least;
         facts->survivor_weight = survivor;
     }
-    facts->cut_off_energy = xml_amount_or(r, cutoff, "energy_neutron", 0);
-    if (r->options.in_groups && facts->cut_off_energy > 0)
+    facts->cut_offs[NEUTRON] = xml_amount_or(r, cutoff, "energy_neutron", 0);
+    if (r->options.in_groups && facts->cut_offs[NEUTRON] > 0)
         refuse(r, cutoff, "an energy cut-off needs continuous energy");
     facts->free_gas_limit = xml_amount_or(r, node, "free_gas_threshold", 400);
     if (r->problem->overrides.targets_rest)
@@ -93,12 +93,32 @@ static void read_physics(ModelFacts *facts, Reader *r, xmlNode *node)
     facts->checks_overlaps = r->problem->overrides.checks_overlaps;
 
     require_flag(r, cutoff, "survival_normalization", false);
-    require_flag(r, node, "photon_transport", false);
     require_flag(r, node, "temperature_multipole", false);
     require_flag(r, node, "create_fission_neutrons", true);
     require_flag(r, node, "create_delayed_neutrons", true);
-    xml_pass_over_with_notice(cutoff,
-                              CHOICES("energy_photon", "energy_electron", "energy_positron"));
+}
+
+static void read_photon_physics(ModelFacts *facts, DataOptions *options, Reader *r, xmlNode *node)
+{
+    xmlNode *cutoff = xml_child(r, node, "cutoff");
+    int kinds = source_kinds(r, node);
+
+    options->has_neutrons = (kinds & 1 << NEUTRON) || r->problem->settings.eigenvalue;
+    options->radiates = xml_choice(r, node, "electron_treatment", CHOICES("led", "ttb"), 1);
+    options->scales_photons = xml_flag(r, node, "delayed_photon_scaling", true);
+    facts->features = options->in_groups ? 0 : CONTINUOUS;
+    if (xml_flag(r, node, "photon_transport", false) || (kinds & 1 << PHOTON))
+        facts->features |= PHOTONS;
+    if (options->in_groups && has(r, PHOTONS))
+        refuse(r, xml_place(node, "photon_transport"), "photons need continuous energy");
+    /* No data starts lower. */
+    facts->cut_offs[PHOTON] = fmax(xml_amount_or(r, cutoff, "energy_photon", 1000), 1);
+    facts->least_binding =
+        xml_flag(r, node, "atomic_relaxation", true) ? facts->cut_offs[PHOTON] : INFINITY;
+    facts->least_radiating[ELECTRON] = xml_amount_or(r, cutoff, "energy_electron", 0);
+    facts->least_radiating[POSITRON] = facts->positron_cut_off =
+        xml_amount_or(r, cutoff, "energy_positron", 0);
+    require_flag(r, node, "use_decay_photons", false);
 }
 
 static Integers optional_batches(Reader *r, xmlNode *node)
@@ -131,13 +151,13 @@ void read_settings(Reader *r, xmlNode *node)
     read_lost_limit(settings, r, node);
     read_data_options(&r->options, r, node);
     read_physics(&r->facts, r, node);
+    read_photon_physics(&r->facts, &r->options, r, node);
     read_outputs(&settings->outputs, r, node);
-    xml_pass_over_with_notice(
-        node,
-        CHOICES("atomic_relaxation", "confidence_intervals", "delayed_photon_scaling",
-                "electron_treatment", "event_based", "log_grid_bins", "material_cell_offsets",
-                "max_history_splits", "max_particles_in_flight", "max_secondaries", "max_tracks",
-                "max_write_lost_particles", "no_reduce", "plot_seed", "shared_secondary_bank",
-                "source_rejection_fraction", "stride", "temperature_range", "trace",
-                "uniform_source_sampling", "verbosity", "volume_calc", "write_initial_source"));
+    xml_pass_over_with_notice(node,
+                              CHOICES("confidence_intervals", "event_based", "log_grid_bins",
+                                      "material_cell_offsets", "max_particles_in_flight",
+                                      "max_secondaries", "max_tracks", "max_write_lost_particles",
+                                      "no_reduce", "plot_seed", "shared_secondary_bank",
+                                      "source_rejection_fraction", "stride", "temperature_range",
+                                      "trace", "verbosity", "volume_calc", "write_initial_source"));
 }

@@ -9,9 +9,12 @@ static Site site_of(const Folder *root, const SavedSite *saved, int number, bool
     double length = sqrt(dot3(saved->direction, saved->direction));
     Site site = {.energy = saved->energy, .weight = saved->weight};
 
-    /* Earlier files number the neutron 0. */
-    if (saved->particle != NEUTRON && saved->particle != 0)
-        refuse_data(root, "site %d is not a neutron", number);
+    /* Earlier files number them as the kinds are. */
+    site.kind = saved->particle == SAVED_PHOTON || saved->particle == PHOTON;
+    if (site.kind == NEUTRON && saved->particle != SAVED_NEUTRON && saved->particle != NEUTRON)
+        refuse_data(root, "site %d is neither a neutron nor a photon", number);
+    if (site.kind == PHOTON && !has(root->r, PHOTONS))
+        refuse_data(root, "site %d is a photon; set photon_transport", number);
     if (!(length > 0 && site.weight > 0 &&
           isfinite(length + site.weight + sum_of(saved->position, 3))))
         refuse_data(root, "site %d needs a finite position, a direction and a positive weight",
@@ -24,9 +27,9 @@ static Site site_of(const Folder *root, const SavedSite *saved, int number, bool
 
     if (holds_groups)
         site.energy = group_middle(&model, (i32)site.energy);
-    if (!(site.energy > 0 && site.energy <= model.facts.most_energy))
+    if (!(site.energy > 0 && site.energy <= model.facts.most_energy[site.kind]))
         refuse_data(root, "site %d has %g eV; the library ends at %g eV", number, site.energy,
-                    model.facts.most_energy);
+                    model.facts.most_energy[site.kind]);
     return site;
 }
 

@@ -73,15 +73,21 @@ static void read_angle(Source *source, Reader *r, xmlNode *node)
                           node ? NONE : ISOTROPIC);
     xmlNode *cosine = type == POLAR ? xml_child(r, node, "mu") : NULL;
     xmlNode *azimuth = type == POLAR ? xml_child(r, node, "phi") : NULL;
+    xmlNode *bias = type == ISOTROPIC ? xml_child(r, node, "bias") : NULL;
 
-    read_frame(source->frame, r, node);
+    xml_choice(r, bias, "type", CHOICES("mu-phi"), 0);
+    read_frame(source->frame, r, bias ? bias : node);
     source->cosine =
         cosine ? read_distribution(r, cosine) : add_uniform(r, type == ONE_DIRECTION ? 1 : -1, 1);
     source->azimuth = azimuth ? read_distribution(r, azimuth) : add_uniform(r, 0, 2 * G_PI);
+    if ((cosine = xml_child(r, bias, "mu")))
+        bias_distribution(r, cosine, source->cosine, read_distribution(r, cosine));
+    if ((azimuth = xml_child(r, bias, "phi")))
+        bias_distribution(r, azimuth, source->azimuth, read_distribution(r, azimuth));
 }
 
 /* Other energies beyond the data are sampled again, but to drop a line would be a surprise. */
-static i32 read_energy(Reader *r, xmlNode *node)
+static i32 read_energy(Reader *r, xmlNode *node, int kind)
 {
     if (!node)
         return add_distribution(r, DISTRIBUTION_WATT, 0.988e6, 2.249e-6);
@@ -92,9 +98,9 @@ static i32 read_energy(Reader *r, xmlNode *node)
         double line =
             *AT(r->reals, double, d->first + AT(r->outcomes, Outcome, d->choice.first + n)->value);
 
-        if (line < r->facts.least_energy || line > r->facts.most_energy)
+        if (line < r->facts.least_energy[kind] || line > r->facts.most_energy[kind])
             refuse(r, node, "the source energy %g eV is outside the library's %g to %g eV", line,
-                   r->facts.least_energy, r->facts.most_energy);
+                   r->facts.least_energy[kind], r->facts.most_energy[kind]);
     }
     return number;
 }
@@ -122,10 +128,13 @@ static void limit_to_mixtures(Source *source, Reader *r, const xmlNode *where, I
     for (int n = 0; n < ids.count; n++)
         listed[require_id(r, where, ID_MATERIAL, ids.of[n])] = true;
     source->by_mixture = add_map(r, where, r->mixtures->len, false);
-    for (guint m = 1; m < r->mixtures->len; m++)
+    for (guint m = 0; m < r->mixtures->len; m++) {
+        int material = *AT(r->mixture_materials, int, m);
+
         *AT(r->bins, i32, source->by_mixture + m) =
-            (ids.count == 0 || listed[*AT(r->mixture_materials, int, m)]) &&
+            material != NONE && (ids.count == 0 || listed[material]) &&
             (!fissionable || AT(r->mixtures, Mixture, m)->fissionable);
+    }
 }
 
 static void read_constraints(Source *source, Reader *r, xmlNode *node, bool fissionable)
@@ -174,15 +183,49 @@ static double read_source(Reader *r, xmlNode *node)
         source.space = SPACE_FILE;
         source.sites = read_source_file(r, node, path_from(r, r->problem->folder, file));
     } else {
-        xml_choice(r, node, "particle", CHOICES("neutron"), 0);
+        source.kind = xml_choice(r, node, "particle", kind_names, NEUTRON);
         fissionable = read_space(&source, r, xml_child(r, node, "space"));
         read_angle(&source, r, xml_child(r, node, "angle"));
-        source.energy = read_energy(r, xml_child(r, node, "energy"));
+        source.energy = read_energy(r, xml_child(r, node, "energy"), source.kind);
+        source.biases_energy = is_biased(r, source.energy);
+        for (int a = 0; a < 3; a++)
+            source.biases_position |= is_biased(r, source.coordinates[a]);
         xml_pass_over_with_notice(node, CHOICES("time"));
     }
     read_constraints(&source, r, constraints ? constraints : node, fissionable);
+    if (has(r, DETECTORS))
+        require_aimable(r, node, &source);
     add_entries(r->sources, &source, 1);
     return xml_amount_or(r, node, "strength", 1);
+}
+
+/* Which mixtures are fissionable follows from the neutron data. */
+int source_kinds(Reader *r, xmlNode *settings)
+{
+    int kinds = 0;
+
+    FOR_EACH (node, settings, "source") {
+        const char *space = xml_text(r, xml_child(r, node, "space"), "type");
+
+        kinds |=
+            1 << (xml_has(r, node, "file") ? NEUTRON
+                                           : xml_choice(r, node, "particle", kind_names, NEUTRON));
+        if (xml_has(r, node, "fissionable") ||
+            xml_has(r, xml_child(r, node, "constraints"), "fissionable") ||
+            (space && g_ascii_strcasecmp(space, "fission") == 0))
+            kinds |= 1 << NEUTRON;
+    }
+    return kinds ? kinds : 1 << NEUTRON;
+}
+
+/* Each source is as likely as the next, and its particles carry its strength. */
+static Choice add_even_choice(Reader *r, const double *strengths, int count)
+{
+    double *odds = scratch(r, count, sizeof *odds);
+
+    for (int n = 0; n < count; n++)
+        odds[n] = strengths[n] > 0;
+    return add_biased_choice(r, strengths, odds, count);
 }
 
 void read_sources(Reader *r, xmlNode *settings)
@@ -195,7 +238,9 @@ void read_sources(Reader *r, xmlNode *settings)
     if (count == 0)
         strengths[count++] = read_source(r, NULL);
     r->problem->settings.source_strength = sum_of(strengths, count);
-    r->facts.source = add_choice(r, strengths, NULL, count);
+    r->facts.source = xml_flag(r, settings, "uniform_source_sampling", false)
+                          ? add_even_choice(r, strengths, count)
+                          : add_choice(r, strengths, NULL, count);
     if (r->facts.source.count == 0)
         refuse(r, xml_place(settings, "source"), "every source has strength 0");
 }

@@ -38,7 +38,8 @@ static Span add_scores(TallyRecord *record, Reader *r, xmlNode *node)
 
         if (!is_total && r->options.in_groups)
             refuse(r, where, "tally %d names a nuclide, which needs continuous energy", record->id);
-        const Evaluation *nuclide = is_total ? NULL : find_evaluation(r, where, words[n], false);
+        const Evaluation *nuclide =
+            is_total ? NULL : find_evaluation(r, where, words[n], DATA_NUCLIDE);
         const char *name = nuclide ? nuclide->name : "total";
 
         if (g_strv_contains(record->nuclides.of, name))
@@ -83,8 +84,19 @@ static void bind_filters(Tally *tally, TallyRecord *record, Reader *r, xmlNode *
 static int read_estimator(const Tally *tally, Reader *r, xmlNode *node, int id)
 {
     bool on_surfaces = tally->by_surface != NONE, has_outgoing = tally->energy_out.stride > 0;
+    bool heats_by_photons = false;
+
+    for (int s = 0; s < tally->scores.count; s++)
+        heats_by_photons |=
+            has(r, PHOTONS) && AT(r->scores, Score, tally->scores.first + s)->mt == MT_HEATING;
     int estimator = xml_choice(r, node, "estimator", CHOICES("tracklength", "collision", "analog"),
-                               on_surfaces || has_outgoing ? ON_REACTIONS : ON_TRACKS);
+                               on_surfaces || has_outgoing ? ON_REACTIONS
+                               : heats_by_photons          ? ON_COLLISIONS
+                                                           : ON_TRACKS);
+
+    if (heats_by_photons && estimator == ON_TRACKS)
+        refuse(r, xml_place(node, "estimator"),
+               "with photons, the heating of tally %d needs the collision or analog estimator", id);
 
     if ((on_surfaces || has_outgoing) && estimator != ON_REACTIONS)
         refuse(r, xml_place(node, "estimator"), "the filters of tally %d need the analog estimator",
@@ -92,6 +104,11 @@ static int read_estimator(const Tally *tally, Reader *r, xmlNode *node, int id)
     for (int s = 0; s < tally->scores.count; s++) {
         const Score *score = AT(r->scores, Score, tally->scores.first + s);
 
+        if (score->kind == SCORE_DOSE)
+            refuse(r, xml_place(node, "scores"),
+                   "only a detector scores 'dose'; tally %d needs the flux and an energyfunction "
+                   "filter",
+                   id);
         if (score->kind == SCORE_CURRENT ? !on_surfaces : on_surfaces && score->kind != SCORE_FLUX)
             refuse(r, xml_place(node, "scores"),
                    "in tally %d, a current needs a surface filter, and that scores only currents "
@@ -138,25 +155,26 @@ static void read_tally_trigger(const TallyRecord *record, Reader *r, xmlNode *no
     }
 }
 
-static void read_tally(Reader *r, xmlNode *node)
+void read_tally(Reader *r, xmlNode *node, bool is_at_point)
 {
     TallyRecord record = {.id = define_id(r, node, ID_TALLY),
                           .name = keep_text(r, xml_text(r, node, "name")),
                           .bin_count = 1};
-    Tally tally = {r->problem->result_count,
-                   add_scores(&record, r, node),
-                   NONE,
-                   NONE,
-                   NONE,
-                   NONE,
+    Tally tally = {.first_result = r->problem->result_count,
+                   .scores = add_scores(&record, r, node),
+                   .by_cell = NONE,
+                   .by_universe = NONE,
+                   .by_instance = NONE,
+                   .by_surface = NONE,
                    .mesh = NONE};
 
     bind_filters(&tally, &record, r, node);
-    record.estimator = read_estimator(&tally, r, node, record.id);
+    record.estimator = is_at_point ? AT_POINT : read_estimator(&tally, r, node, record.id);
     xml_choice(r, node, "multiply_density", CHOICES("true", "1"), 0);
     FOR_EACH (trigger, node, "trigger")
         read_tally_trigger(&record, r, trigger);
-    r->problem->result_count += record.bin_count * tally.scores.count;
+    tally.size = record.bin_count * tally.scores.count;
+    r->problem->result_count += tally.size;
     add_entries(r->tallies, &tally, 1);
     add_entries(r->problem->tallies, &record, 1);
 }
@@ -166,45 +184,6 @@ void read_tallies(Reader *r, xmlNode *tallies)
     FOR_EACH (node, tallies, "filter")
         read_filter(r, node);
     FOR_EACH (node, tallies, "tally")
-        read_tally(r, node);
+        read_tally(r, node, false);
     xml_pass_over_with_notice(tallies, CHOICES("assume_separate"));
-}
-
-static void set_field(xmlNode *node, const char *name, const char *text)
-{
-    xmlSetProp(node, (const xmlChar *)name, (const xmlChar *)text);
-}
-
-/* Each record starts with its id. */
-static void add_tally_over(Reader *r, xmlNode *parent, FilterType type, GArray *records,
-                           const char *scores)
-{
-    xmlNode *filter = xmlNewChild(parent, NULL, (const xmlChar *)"filter", NULL);
-    xmlNode *tally = xmlNewChild(parent, NULL, (const xmlChar *)"tally", NULL);
-    const char *filter_id = adopt(r, g_strdup_printf("%d", unused_id(r, ID_FILTER)));
-    GString *bins = g_string_new(NULL);
-
-    for (size_t n = 0; n < records->len; n++)
-        g_string_append_printf(
-            bins, "%d ",
-            *(const int *)(const void *)(records->data + n * g_array_get_element_size(records)));
-    set_field(filter, "bins", adopt(r, g_string_free(bins, FALSE)));
-    set_field(filter, "id", filter_id);
-    set_field(filter, "type", filter_names[type]);
-    set_field(tally, "id", adopt(r, g_strdup_printf("%d", unused_id(r, ID_TALLY))));
-    set_field(tally, "name", adopt(r, g_strconcat("regions by ", filter_names[type], NULL)));
-    set_field(tally, "filters", filter_id);
-    set_field(tally, "scores", scores);
-    read_filter(r, xml_next(parent, filter->prev, "filter"));
-    read_tally(r, xml_next(parent, filter, "tally"));
-}
-
-/* They are written as input, in the geometry's element, so that they are read like any other. */
-void add_region_tallies(Reader *r, xmlNode *geometry)
-{
-    if (r->surfaces->len == 0)
-        refuse(r, geometry, "--regions needs a geometry with a surface");
-    add_tally_over(r, geometry, BY_CELL, r->problem->cells,
-                   "flux total absorption fission nu-fission");
-    add_tally_over(r, geometry, BY_SURFACE, r->problem->surfaces, "current");
 }

@@ -286,6 +286,29 @@ bool xml_flag(Reader *r, xmlNode *node, const char *name, bool otherwise)
            2;
 }
 
+xmlNode *xml_add_child(xmlNode *parent, const char *name)
+{
+    xmlNode *child = xmlNewChild(parent, NULL, (const xmlChar *)name, NULL);
+
+    child->line = parent->line;
+    child->_private = &read_whole;
+    return child;
+}
+
+void xml_set(xmlNode *node, const char *name, const char *text)
+{
+    xmlSetProp(node, (const xmlChar *)name, (const xmlChar *)text);
+}
+
+const char *xml_join(Reader *r, Reals values)
+{
+    GString *text = g_string_new(NULL);
+
+    for (int n = 0; n < values.count; n++)
+        g_string_append_printf(text, "%.17g ", values.of[n]);
+    return adopt(r, g_string_free(text, FALSE));
+}
+
 void xml_pass_over(xmlNode *node, const char *name)
 {
     xmlAttr *attribute = node ? xmlHasProp(node, (const xmlChar *)name) : NULL;

@@ -45,6 +45,12 @@ int xml_choice(Reader *r, xmlNode *node, const char *name, const char *const *ch
 #define CHOICES(...) ((const char *const[]){__VA_ARGS__, NULL})
 bool xml_flag(Reader *r, xmlNode *node, const char *name, bool otherwise);
 
+/* For input that the reader writes itself. A child has its parent's line. */
+xmlNode *xml_add_child(xmlNode *parent, const char *name);
+void xml_set(xmlNode *node, const char *name, const char *text);
+const char *xml_join(Reader *r, Reals values);
+#define xml_set_reals(r, node, name, ...) xml_set(node, name, xml_join(r, __VA_ARGS__))
+
 /* For fields that cannot change a result. */
 void xml_pass_over(xmlNode *node, const char *name);
 void xml_pass_over_with_notice(xmlNode *node, const char *const *names);

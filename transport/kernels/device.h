@@ -9,35 +9,6 @@
 /* A particle flies on within a launch while its kind of geometry stays the same. */
 #define FLIGHTS_PER_LAUNCH 4
 
-/* Only the levels in use are copied, and the responses are looked up again. */
-#define COPY_PARTICLE(to, from, with_levels)                                                       \
-    do {                                                                                           \
-        UNROLL for (int a = 0; a < 3; a++)                                                         \
-        {                                                                                          \
-            (to)->position[a] = (from)->position[a];                                               \
-            (to)->direction[a] = (from)->direction[a];                                             \
-        }                                                                                          \
-        (to)->energy = (from)->energy;                                                             \
-        (to)->lot = (from)->lot;                                                                   \
-        (to)->target = (from)->target;                                                             \
-        (to)->weight = (from)->weight;                                                             \
-        (to)->depth_left = (from)->depth_left;                                                     \
-        (to)->random = (from)->random;                                                             \
-        (to)->history = (from)->history;                                                           \
-        (to)->flights = (from)->flights;                                                           \
-        (to)->group = (from)->group;                                                               \
-        (to)->mixture = (from)->mixture;                                                           \
-        UNROLL for (int n = 0; n < REMEMBERED; n++)(to)->remembered[n] = NONE;                     \
-        (to)->level_count = (from)->level_count;                                                   \
-        (to)->levels_measured = (from)->levels_measured;                                           \
-        for (i32 l = 0; (with_levels) && l < (from)->level_count; l++) {                           \
-            i32 turn = (from)->levels[l].turn;                                                     \
-            (to)->levels[l] = (from)->levels[l];                                                   \
-            for (int n = 0; turn != NONE && n < 9; n++)                                            \
-                (to)->turns[turn][n] = (from)->turns[turn][n];                                     \
-        }                                                                                          \
-    } while (0)
-
 FN u32 queued_slot(GLOBAL const u32 *queues, const Step *step)
 {
     return queues[step->queue * (step->ring_mask + 1) +
@@ -52,7 +23,7 @@ FN Event start(Sink *sink, const Model *model, const Step *step, Particle *p,
                              step->first + work_item());
     Site site = sink->sites[step->first + work_item()];
 
-    return start_from_site(sink, model, p, &site, GLOBAL_SECONDARIES);
+    return start_from_site(sink, model, p, &site);
 }
 
 FN Event fly(Sink *sink, const Model *model, const Step *step, Particle *p)
@@ -68,21 +39,23 @@ FN Event fly(Sink *sink, const Model *model, const Step *step, Particle *p)
 
 #define STEP_PARAMETERS                                                                            \
     GLOBAL Particle *particles, GLOBAL u32 *queues, GLOBAL Counters *counters,                     \
-        GLOBAL double *globals, GLOBAL double *scores, GLOBAL Site *sites,                         \
+        GLOBAL double *globals, GLOBAL double *scores, GLOBAL Site *sites, GLOBAL u32 *splits,     \
         GLOBAL LostParticle *lost, GLOBAL const Site *starts, GLOBAL const char *arena,            \
         ModelLayout layout, Step step
 #define STEP_ARGUMENTS                                                                             \
-    particles, queues, counters, globals, scores, sites, lost, starts, arena, layout, step
+    particles, queues, counters, globals, scores, sites, splits, lost, starts, arena, layout, step
 
 /* `event` is a constant in each kernel; EVENT_NONE starts a particle in a free slot. */
 FN void run_step(STEP_PARAMETERS, const Event event)
 {
-    if (work_item() >= step.count)
+    if (work_item() >= step.count || (event == EVENT_PHOTON && !(FEATURES & PHOTONS)) ||
+        (event == EVENT_WINDOW && !(FEATURES & WINDOWS)))
         return;
-    Sink sink = {{0},      scores + (u64)(group_index() % step.score_copies) * step.result_count,
-                 sites,    lost,
-                 counters, step.site_room,
-                 0};
+    Sink sink = {
+        {0},           scores + (u64)(group_index() % step.score_copies) * step.score_count,
+        sites,         splits,
+        lost,          counters,
+        step.site_room};
     Model model = model_view(arena, &layout);
     u32 slot = queued_slot(queues, &step);
     Particle p;
@@ -90,15 +63,14 @@ FN void run_step(STEP_PARAMETERS, const Event event)
     if (event != EVENT_NONE)
         COPY_PARTICLE(&p, particles + slot, event == EVENT_FLIGHT || step.batch.tallies_on);
 
-    Event next = event == EVENT_NONE        ? start(&sink, &model, &step, &p, starts)
-                 : event == EVENT_FLIGHT    ? fly(&sink, &model, &step, &p)
-                 : event == EVENT_COLLISION ? event_collision(&sink, &model, &step.batch, &p)
-                                            : event_outgoing(&sink, &model, &step.batch, &p);
+    Event next = event == EVENT_NONE     ? start(&sink, &model, &step, &p, starts)
+                 : event == EVENT_FLIGHT ? fly(&sink, &model, &step, &p)
+                                         : run_event(&sink, &model, &step.batch, &p, event);
 
     if (next != EVENT_NONE)
         COPY_PARTICLE(particles + slot, &p, event == EVENT_NONE || event == EVENT_FLIGHT);
     /* The kind of geometry depends on the innermost level alone. */
-    if (event == EVENT_OUTGOING)
+    if (next == EVENT_FLIGHT && event != EVENT_NONE && event != EVENT_FLIGHT)
         p.levels[p.level_count - 1] = particles[slot].levels[p.level_count - 1];
 
     i32 queue = queue_for(&model, &p, next);
@@ -122,6 +94,16 @@ KERNEL transport_collision(STEP_PARAMETERS)
 KERNEL transport_outgoing(STEP_PARAMETERS)
 {
     run_step(STEP_ARGUMENTS, EVENT_OUTGOING);
+}
+
+KERNEL transport_photon(STEP_PARAMETERS)
+{
+    run_step(STEP_ARGUMENTS, EVENT_PHOTON);
+}
+
+KERNEL transport_window(STEP_PARAMETERS)
+{
+    run_step(STEP_ARGUMENTS, EVENT_WINDOW);
 }
 
 KERNEL transport_start(STEP_PARAMETERS)

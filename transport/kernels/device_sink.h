@@ -9,10 +9,11 @@
 typedef struct {
     double globals[GLOBAL_RESULTS];
     GLOBAL double *scores;
-    GLOBAL Site *sites;
+    GLOBAL Site *sites; /* by bank */
+    GLOBAL u32 *splits; /* by history */
     GLOBAL LostParticle *lost;
     GLOBAL Counters *counters;
-    u32 site_room, next_site;
+    u32 site_room;
 } Sink;
 
 FN void sink_global(Sink *sink, int which, double amount)
@@ -25,22 +26,18 @@ FN void sink_score(Sink *sink, i32 result, double amount)
     atomic_add_f64(&sink->scores[result], amount);
 }
 
-/* Once one claim fails all later ones do, so only the first to fail starts within the room. */
-FN bool sink_make_room(Sink *sink, u32 count)
+FN bool sink_site(Sink *sink, int bank, const Site *site)
 {
-    u32 first = atomic_add_u32(&sink->counters->sites_claimed, count);
+    u32 place = atomic_add_u32(&sink->counters->sites[bank], 1U);
 
-    sink->next_site = first;
-    if (first + count <= sink->site_room)
-        return true;
-    if (first <= sink->site_room)
-        sink->counters->sites_stored = first;
-    return false;
+    if (place < sink->site_room)
+        sink->sites[bank * sink->site_room + place] = *site;
+    return place < sink->site_room;
 }
 
-FN void sink_site(Sink *sink, const Site *site)
+FN u32 sink_splits(Sink *sink, u32 history, u32 added)
 {
-    sink->sites[sink->next_site++] = *site;
+    return atomic_add_u32(&sink->splits[history], added);
 }
 
 FN void sink_lost(Sink *sink, const LostParticle *lost)

@@ -6,24 +6,28 @@
  *   Sink                               a type of its own choosing
  *   sink_global(sink, which, amount)   adds to one of the GLOBAL_RESULTS
  *   sink_score(sink, result, amount)   adds to a tally's result
- *   sink_make_room(sink, count)        whether it can take that many sites now
- *   sink_site(sink, site)              takes a fission neutron; a particle's come in birth order
+ *   sink_site(sink, bank, site)        takes a new particle, or says that there is no room now
+ *   sink_splits(sink, history, added)  counts a history's copies, and returns the count before
  *   sink_lost(sink, lost)              reports a particle that cannot go on
  */
 #ifndef TRANSPORT_KERNELS_EVENTS_H
 #define TRANSPORT_KERNELS_EVENTS_H
 
-#include "transport/kernels/source.h"
-#include "transport/kernels/tally.h"
+#include "transport/kernels/births.h"
+#include "transport/kernels/cascade.h"
+#include "transport/kernels/windows.h"
 
-#define MAX_FLIGHTS 20000000U
+FN void count_cut_off(Sink *sink, const Particle *p, double weight)
+{
+    count_weight(sink, p->kind, GLOBAL_CUT_OFF, GLOBAL_PHOTON_CUT_OFF, weight);
+}
 
 FN Event lose_between(Sink *sink, const Particle *p, Loss loss, i32 cell, i32 other)
 {
     LostParticle lost = {
         {p->position[0], p->position[1], p->position[2]}, p->history, cell, other, (i32)loss};
 
-    sink_global(sink, GLOBAL_CUT_OFF, p->weight);
+    count_cut_off(sink, p, p->weight);
     sink_lost(sink, &lost);
     return EVENT_NONE;
 }
@@ -36,37 +40,57 @@ FN Event lose(Sink *sink, const Particle *p, Loss loss)
                         NONE);
 }
 
-/* `origin` is the global result that counts it. */
-FN Event start_from_site(Sink *sink, const Model *model, Particle *p, const Site *site, int origin)
+/* What follows a place where windows may act. */
+FN Event flight_after(const Model *model, int check)
 {
-    begin_particle(p, site);
-    sink_global(sink, origin, p->weight);
-    return locate(model, p) ? EVENT_FLIGHT : lose(sink, p, LOST_IN_GAP);
+    return has(model, WINDOWS) && (model->facts.window_checks & check) ? EVENT_WINDOW
+                                                                       : EVENT_FLIGHT;
 }
 
-/* Starts one of a batch's histories; `start` is read only if the batch comes from sites. */
-FN Event start_history(Sink *sink, const Model *model, const Batch *batch, Particle *p,
-                       GLOBAL const Site *start, u32 history)
+FN Event start_from_site(Sink *sink, const Model *model, Particle *p, const Site *site)
 {
-    u64 key = history_key(batch->seed, batch->number, history);
-    Site site = {{0, 0, 0}, {0, 0, 1}, 0, 0, 0, 0, 0};
+    begin_particle(p, site);
+    return locate(model, p) ? flight_after(model, AT_BIRTHS) : lose(sink, p, LOST_IN_GAP);
+}
+
+/* Starts one of a batch's histories; `banked` is read only if the batch comes from sites. */
+FN Event start_history(Sink *sink, const Model *model, const Batch *batch, Particle *p,
+                       GLOBAL const Site *banked, u32 history)
+{
+    Site site = {{0, 0, 0}, {0, 0, 1}, 0, 0, 0, 0, 0, NEUTRON, 1};
+    Start start = {1, 1, NONE};
 
     if (batch->from_sites)
-        site = *start;
+        site = *banked;
     /* A site may have been picked twice, so it gets the history's key in place of its own. */
-    site.key = key;
+    site.key = history_key(batch->seed, batch->number, history);
     site.history = history;
-    if (batch->from_sites)
-        return start_from_site(sink, model, p, &site, GLOBAL_SOURCE);
+    if (!batch->from_sites)
+        start = sample_source(model, p, site);
+    else if (start_from_site(sink, model, p, &site) == EVENT_NONE)
+        start.undirected = p->weight = 0;
+    if (!batch->from_sites && start.source == NONE)
+        return lose_between(sink, p, LOST_AT_SOURCE, NONE, NONE);
+    count_weight(sink, p->kind, GLOBAL_SOURCE, GLOBAL_PHOTON_SOURCE, start.nominal);
+    if (has(model, DETECTORS) && batch->tallies_on && start.undirected > 0) {
+        Departure d =
+            departure_of(p, emission_of(p->energy, 0, ANGLE_EVEN), p->kind, start.undirected);
 
-    SourceOutcome outcome = sample_source(model, p, key, history);
+        d.how = batch->from_sites ? LEAVES_BY_LAW : LEAVES_SOURCE;
+        d.origin = start.source;
+        score_detectors(sink, model, p, &d, 0);
+    }
+    if (p->kind == PHOTON && p->energy < model->facts.cut_offs[PHOTON])
+        p->weight = 0;
+    if (!batch->from_sites)
+        count_cut_off(sink, p, start.nominal - p->weight);
+    if (p->weight == 0)
+        return EVENT_NONE;
 
-    if (outcome == SOURCE_STARTED)
-        sink_global(sink, GLOBAL_SOURCE, p->weight);
-    if (outcome != SOURCE_EMPTY)
-        return outcome == SOURCE_STARTED ? EVENT_FLIGHT : EVENT_NONE;
-    begin_particle(p, &site);
-    return lose_between(sink, p, LOST_AT_SOURCE, NONE, NONE);
+    Event next = flight_after(model, AT_BIRTHS);
+
+    p->window_scale = has(model, WINDOWS) && next == EVENT_FLIGHT ? (f32)birth_scale(model, p) : 1;
+    return next;
 }
 
 FN Hit hit_of(HitKind kind, const Batch *batch, const Particle *p, double weight)
@@ -97,7 +121,7 @@ LARGE_FN void score_surface(Sink *sink, const Model *model, const Batch *batch, 
  * it leads into, if there is one. */
 FN Event cross_surface(Sink *sink, const Model *model, const Batch *batch, Particle *p, i32 level)
 {
-    i32 number = model->terms[p->levels[level].exit_term].surface;
+    i32 number = exit_surface(model, p, level);
     GLOBAL const Surface *surface = &model->surfaces[number];
     bool scores = is_tallying(model, batch, ON_SURFACES), found = true;
 
@@ -107,6 +131,7 @@ FN Event cross_surface(Sink *sink, const Model *model, const Batch *batch, Parti
         found = pass_surface(model, p, level);
     } else if (surface->boundary == BOUNDARY_VACUUM) {
         sink_global(sink, GLOBAL_LEAKAGE, p->weight);
+        count_weight(sink, p->kind, GLOBAL_NEUTRON_LEAKAGE, GLOBAL_PHOTON_LEAKAGE, p->weight);
         return EVENT_NONE;
     } else if (surface->boundary == BOUNDARY_PERIODIC) {
         found = wrap_around(model, p, model->reals + surface->more);
@@ -119,7 +144,7 @@ FN Event cross_surface(Sink *sink, const Model *model, const Batch *batch, Parti
         return lose(sink, p, LOST_IN_GAP);
     if (scores)
         score_surface(sink, model, batch, p, level, number);
-    return EVENT_FLIGHT;
+    return flight_after(model, AT_SURFACES);
 }
 
 /* To the next collision, or across the next boundary if that comes first. */
@@ -155,7 +180,7 @@ FN Event event_flight(Sink *sink, const Model *model, const Batch *batch, Partic
     }
     advance(p, length);
     if (collides)
-        return EVENT_COLLISION;
+        return has(model, PHOTONS) && p->kind == PHOTON ? EVENT_PHOTON : EVENT_COLLISION;
     p->depth_left -= length * total;
     shorten_distances(p, length);
     if (boundary.rank % 2)
@@ -174,16 +199,25 @@ FN void score_collision(Sink *sink, const Model *model, const Batch *batch, cons
                      hit_of(HIT_COLLISION, batch, p, p->weight));
 }
 
-FN void bank_site(Sink *sink, const Model *model, const Batch *batch, Particle *p,
-                  const Responses *responses, const Micro *m)
+/* With a fixed source, fission neutrons have their parent's weight. */
+LARGE_FN bool bank_offspring(Sink *sink, const Model *model, const Batch *batch, Particle *p,
+                             Births births, Micro m, i32 neutrons, i32 photons)
 {
-    Site site = fission_site(model, p, *m);
-    Hit hit = hit_of(HIT_BIRTH, batch, p, 1 / batch->site_yield);
+    Dice dice = dice_of(&p->random);
 
-    hit.energy_out = site.energy;
-    if (is_tallying(model, batch, ON_REACTIONS))
-        score_rarely(sink, model, p, responses, ON_REACTIONS, hit);
-    sink_site(sink, &site);
+    for (i32 n = 0; n < neutrons + photons; n++) {
+        Birth birth = has(model, PHOTONS) && n >= neutrons
+                          ? photon_birth(model, p, &m, batch->k, &dice)
+                          : fission_birth(model, p, &m, batch->k > 0 ? 1 : p->weight, &dice);
+        Hit hit = hit_of(HIT_BIRTH, batch, p, birth.weight / batch->site_yield);
+
+        hit.energy_out = birth.e.energy;
+        if ((birth.kind == NEUTRON || birth.e.energy >= model->facts.cut_offs[PHOTON]) &&
+            give_birth(sink, model, batch, p, &births, &birth, &dice) && birth.kind == NEUTRON &&
+            is_tallying(model, batch, ON_REACTIONS))
+            score_rarely(sink, model, p, p->responses, ON_REACTIONS, hit);
+    }
+    return !must_wait(p, &births);
 }
 
 FN void absorb(Sink *sink, const Model *model, const Batch *batch, Particle *p,
@@ -200,33 +234,34 @@ FN void absorb(Sink *sink, const Model *model, const Batch *batch, Particle *p,
     p->weight -= weight;
 }
 
-/* Every collision leaves its expected number of fission neutrons. Then the neutron is absorbed, or
- * with survival biasing a share of it is, and what is left goes on to scatter. If the sink has no
- * room for the sites, the particle waits unchanged. */
+/* Every collision leaves its expected number of fission neutrons and photons. Then the neutron is
+ * absorbed, or with survival biasing a share of it is, and what is left goes on to scatter. */
 FN Event event_collision(Sink *sink, const Model *model, const Batch *batch, Particle *p)
 {
     const Responses *responses = responses_of(model, p);
-    Stream before = p->random;
+    Births births = begin_births(p);
     Draw x = draw(&p->random);
     Micro m = choose_target(model, p, responses, uniform(x.word[2]));
     double per_total = is_continuous(model) ? 1 / m.total : responses->free_path;
-    double sites = p->weight * m.nu_fission * per_total * batch->site_yield;
+    double sites = m.nu_fission * per_total * (batch->k > 0 ? p->weight * batch->site_yield : 1);
+    double photons = has(model, PHOTONS) ? photon_production(model, &m) * per_total : 0;
     double absorbed = m.absorption * per_total, fate = uniform(x.word[3]);
 
-    /* With groups, choosing the target has not used its word. */
-    if (sites > 0)
-        sites += uniform((is_continuous(model) ? draw(&p->random) : x).word[2]);
-    if (!(sites < MAX_SITES_AT_ONCE))
-        return lose(sink, p, LOST_TOO_HEAVY);
-    if (sites >= 1 && !sink_make_room(sink, (u32)sites)) {
-        p->random = before;
-        return EVENT_COLLISION;
+    if (sites + photons > 0) {
+        /* With groups, choosing the target has not used its word. */
+        Draw rounding = is_continuous(model) ? draw(&p->random) : x;
+
+        sites += uniform(rounding.word[2]);
+        photons += uniform(rounding.word[1]);
     }
+    if (!(sites + photons < MAX_SITES_AT_ONCE))
+        return lose(sink, p, LOST_TOO_HEAVY);
+    if ((sites >= 1 || photons >= 1) &&
+        !bank_offspring(sink, model, batch, p, births, m, (i32)sites, (i32)photons))
+        return EVENT_COLLISION;
     sink_global(sink, GLOBAL_K_COLLISION,
                 p->weight * responses->free_path * responses->of[SCORE_NU_FISSION]);
     score_collision(sink, model, batch, p, responses);
-    for (i32 n = (i32)sites; n > 0; n--)
-        bank_site(sink, model, batch, p, responses, &m);
     if (model->facts.survivor_weight == 0) {
         /* What lies above the absorption picks the kind of scattering. */
         fate = (fate - absorbed) / (1 - absorbed);
@@ -243,24 +278,40 @@ FN Event event_collision(Sink *sink, const Model *model, const Batch *batch, Par
     return EVENT_OUTGOING;
 }
 
-/* Ends a particle that is too slow, and plays roulette with one that is too light. */
-FN Event apply_cut_offs(Sink *sink, const Model *model, Particle *p)
+FN Event play_roulette(Sink *sink, Particle *p, double survivor)
 {
-    double weight = p->energy < model->facts.cut_off_energy ? 0 : p->weight;
+    double weight = uniform(draw(&p->random).word[0]) * survivor < p->weight ? survivor : 0;
 
-    if (weight > 0 && weight >= model->facts.least_weight)
-        return EVENT_FLIGHT;
-    weight = uniform(draw(&p->random).word[0]) * model->facts.survivor_weight < weight
-                 ? model->facts.survivor_weight
-                 : 0;
-    sink_global(sink, GLOBAL_CUT_OFF, p->weight - weight);
+    count_cut_off(sink, p, p->weight - weight);
     p->weight = weight;
     return weight > 0 ? EVENT_FLIGHT : EVENT_NONE;
+}
+
+/* The roulette of survival biasing, for a particle that is in no window. */
+FN Event cull_light(Sink *sink, const Model *model, Particle *p)
+{
+    return p->weight < model->facts.least_weight && p->kind == NEUTRON
+               ? play_roulette(sink, p, model->facts.survivor_weight)
+               : EVENT_FLIGHT;
+}
+
+FN Event leave_collision(Sink *sink, const Model *model, Particle *p)
+{
+    p->levels_measured = 0;
+    if (p->energy < model->facts.cut_offs[p->kind] || !(p->weight > 0)) {
+        count_cut_off(sink, p, p->weight);
+        return EVENT_NONE;
+    }
+    return flight_after(model, AT_COLLISIONS) == EVENT_WINDOW ? EVENT_WINDOW
+                                                              : cull_light(sink, model, p);
 }
 
 /* The energy, direction and weight after scattering. Extra neutrons are carried as weight. */
 FN Event event_outgoing(Sink *sink, const Model *model, const Batch *batch, Particle *p)
 {
+    if (has(model, DETECTORS) && batch->tallies_on)
+        score_scattered_neutron(sink, model, p);
+
     Hit hit = hit_of(HIT_SCATTER, batch, p, p->weight);
     double yield =
         is_continuous(model) ? scatter_continuous(model, p) : scatter_in_groups(model, p);
@@ -275,8 +326,114 @@ FN Event event_outgoing(Sink *sink, const Model *model, const Batch *batch, Part
     if (yield != 1)
         sink_global(sink, GLOBAL_MULTIPLIED, p->weight * (yield - 1));
     p->weight *= yield;
-    p->levels_measured = 0;
-    return apply_cut_offs(sink, model, p);
+    return leave_collision(sink, model, p);
+}
+
+/* Gives the energy that they carry off. */
+FN double bank_cascade(Sink *sink, const Model *model, const Batch *batch, Particle *p,
+                       Births *births, Cascade *cascade, Dice *dice)
+{
+    double energy = 0;
+
+    for (Ejected e; next_photon(&e, cascade, model, dice); energy += e.energy) {
+        Birth birth = {emission_of(e.energy, e.cosine, e.angle), p->weight, e.azimuth, PHOTON, 0};
+
+        give_birth(sink, model, batch, p, births, &birth, dice);
+    }
+    return energy;
+}
+
+/* Of a photon that is still as it came in. What neither it nor the cascade carries off is heat. */
+FN void score_photon(Sink *sink, const Model *model, const Batch *batch, const Particle *p,
+                     const Responses *responses, const Impact *impact, double radiated)
+{
+    Hit hit = hit_of(impact->energy > 0 ? HIT_SCATTER : HIT_ABSORPTION, batch, p, p->weight);
+    double kept = impact->energy >= model->facts.cut_offs[PHOTON] ? impact->energy : 0;
+
+    hit.energy_out = impact->energy;
+    hit.mt = impact->mt;
+    score_collision(sink, model, batch, p, responses);
+    if (is_tallying(model, batch, ON_REACTIONS))
+        score_rarely(sink, model, p, responses, ON_REACTIONS, hit);
+    for (int on = ON_COLLISIONS; model->facts.scores_heating && on <= ON_REACTIONS; on++)
+        score_rarely(sink, model, p, responses, on,
+                     hit_of(HIT_DEPOSIT, batch, p, p->weight * (p->energy - kept - radiated)));
+    if (has(model, DETECTORS) && impact->energy > 0) {
+        Departure d = departure_of(p, emission_of(p->energy, 0, ANGLE_DRAWN), PHOTON,
+                                   p->weight * impact->turn.tries);
+
+        d.how = impact->mt == MT_COHERENT ? LEAVES_COHERENTLY : LEAVES_INCOHERENTLY;
+        d.origin = target_nuclide(model, p)->element;
+        score_detectors(sink, model, p, &d, 0);
+    }
+}
+
+FN Event event_photon(Sink *sink, const Model *model, const Batch *batch, Particle *p)
+{
+    const Responses *responses = responses_of(model, p);
+    Births births = begin_births(p);
+    Dice dice = dice_of(&p->random);
+    Micro m = choose_target(model, p, responses, roll(&dice));
+    Cascade cascade;
+    Impact impact = strike_atom(&cascade, model, p, &m, &dice);
+    double radiated = bank_cascade(sink, model, batch, p, &births, &cascade, &dice);
+
+    if (must_wait(p, &births))
+        return EVENT_PHOTON;
+    if (batch->tallies_on)
+        score_photon(sink, model, batch, p, responses, &impact, radiated);
+    if (impact.energy == 0) {
+        sink_global(sink, GLOBAL_PHOTONS_ABSORBED, p->weight);
+        return EVENT_NONE;
+    }
+    deflect(p->direction, 1 - impact.turn.bend, impact.azimuth);
+    if (impact.energy != p->energy)
+        set_energy(p, impact.energy, roll_word(&dice));
+    p->depth_left = optical_depth(roll_wide(&dice));
+    return leave_collision(sink, model, p);
+}
+
+/* Copies share the particle's lot, which may already have shaped its flight. */
+FN Event event_window(Sink *sink, const Model *model, Particle *p)
+{
+    WindowPlace place = find_window(model, p);
+
+    if (place.set == NONE)
+        return cull_light(sink, model, p);
+    Verdict verdict = judge_weight(model, p, place);
+
+    if (verdict.copies == 1)
+        return verdict.survivor > 0 ? play_roulette(sink, p, verdict.survivor) : EVENT_FLIGHT;
+    if (p->sites_banked == 0 && sink_splits(sink, p->history, 0) >= model->facts.most_splits) {
+        sink_global(sink, GLOBAL_UNSPLIT, 1);
+        return EVENT_FLIGHT;
+    }
+    Births births = begin_births(p);
+    Dice dice = dice_of(&p->random);
+    Site site = site_of(p, 0);
+
+    site.weight /= verdict.copies;
+    for (i32 n = 1; n < verdict.copies; n++) {
+        site.key = (u64)roll_word(&dice) << 32;
+        site.key |= is_continuous(model) ? p->lot : roll_word(&dice);
+        bank_site(sink, p, &births, BANK_SECONDARY, &site);
+    }
+    if (must_wait(p, &births))
+        return EVENT_WINDOW;
+    sink_splits(sink, p->history, verdict.copies - 1);
+    p->weight = site.weight;
+    return EVENT_FLIGHT;
+}
+
+FN Event run_event(Sink *sink, const Model *model, const Batch *batch, Particle *p, Event event)
+{
+    switch (event) {
+    case EVENT_FLIGHT: return event_flight(sink, model, batch, p);
+    case EVENT_COLLISION: return event_collision(sink, model, batch, p);
+    case EVENT_OUTGOING: return event_outgoing(sink, model, batch, p);
+    case EVENT_PHOTON: return event_photon(sink, model, batch, p);
+    default: return event_window(sink, model, p);
+    }
 }
 
 #endif

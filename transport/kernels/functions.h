@@ -59,6 +59,28 @@ FN GLOBAL const double *added_column(const Model *model, GLOBAL const Table *tab
     return model->reals + table->points.first + (POINT_SIZE + number) * table->points.count;
 }
 
+/* At x, in the interval that starts at this Point, or else at its nearer end. */
+FN Point within_interval(GLOBAL const Point *p, i32 interpolation, double x)
+{
+    double share = share_of(x, p->x, p[1].x);
+    Point at = {x, mix_of(p->density, p[interpolation != HISTOGRAM].density, share), 0};
+
+    at.cumulative = p->cumulative + share * (p[1].x - p->x) * (p->density + at.density) / 2;
+    return at;
+}
+
+/* Of a Table without lines. */
+FN Point table_at(const Model *model, GLOBAL const Table *table, double x)
+{
+    GLOBAL const Point *p = points_of(model, table);
+    i32 last = table->points.count - 1;
+    Point outside = {x, 0, x < p->x ? 0.0 : 1.0};
+
+    if (last == 0 || x < p->x || x > p[last].x)
+        return outside;
+    return within_interval(p + strided_steps(&p->x, POINT_SIZE, last, x), table->interpolation, x);
+}
+
 FN Sample sample_table(const Model *model, GLOBAL const Table *table, double xi)
 {
     GLOBAL const Point *p = points_of(model, table);

@@ -171,7 +171,7 @@ FN bool descend(const Model *model, Particle *p, i32 top)
 
         p->level_count = ++top;
         if (cell->fill_kind <= FILL_DISTRIBUTED) {
-            p->mixture = mixture_in(model, cell, level);
+            p->mixture = mixture_in(model, cell, level) + p->kind * model->facts.photon_mixtures;
             return true;
         }
         if (!enter_fill(level + 1, model, p, level))
@@ -296,6 +296,11 @@ FN void world_normal(double *normal, const Model *model, const Particle *p, cons
                                                        : own[0] * p->turns[level->turn][a] +
                                                              own[1] * p->turns[level->turn][3 + a] +
                                                              own[2] * p->turns[level->turn][6 + a];
+}
+
+FN i32 exit_surface(const Model *model, const Particle *p, i32 level)
+{
+    return model->terms[p->levels[level].exit_term].surface;
 }
 
 FN bool pass_surface(const Model *model, Particle *p, i32 l)

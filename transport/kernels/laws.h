@@ -7,22 +7,55 @@
 /* Bounds a rejection loop whose data leaves it next to nothing to accept. */
 #define MAX_REJECTIONS 1000
 
+/* What a cosine was drawn from, if not from a Table. Of the last, only the draw is known. */
+enum { ANGLE_EVEN = NONE, ANGLE_KALBACH = -2, ANGLE_DRAWN = -3 };
+
 typedef struct {
     double energy, cosine;
+    i32 angle;
+    f32 slope, forward; /* Kalbach's a and r: the density is cosh(a mu) + r sinh(a mu) */
 } Emission;
 
-FN double sample_cosine(const Model *model, Family cosines, double energy, Dice *dice)
+FN Emission emission_of(double energy, double cosine, i32 angle)
 {
-    if (cosines.energies.count == 0)
-        return 2 * roll(dice) - 1;
-    GLOBAL const Table *table = model->tables + cosines.first_table +
-                                pick_table(find_between(model, cosines.energies, energy), dice);
+    Emission e = {energy, cosine, angle, 0, 0};
 
-    return table->is_isotropic ? 2 * roll(dice) - 1 : sample_table(model, table, roll(dice)).x;
+    return e;
 }
 
-/* With density cosh(a mu) + r sinh(a mu). */
-FN double kalbach_cosine(const Model *model, GLOBAL const Table *table, Sample s, Dice *dice)
+FN i32 pick_angle(const Model *model, Family cosines, double energy, Dice *dice)
+{
+    if (cosines.energies.count == 0)
+        return ANGLE_EVEN;
+    i32 table =
+        cosines.first_table + pick_table(find_between(model, cosines.energies, energy), dice);
+
+    return model->tables[table].is_isotropic ? ANGLE_EVEN : table;
+}
+
+/* Of an even or tabulated angle. */
+FN double sample_cosine(const Model *model, i32 angle, Dice *dice)
+{
+    double xi = roll(dice);
+
+    return angle == ANGLE_EVEN ? 2 * xi - 1 : sample_table(model, &model->tables[angle], xi).x;
+}
+
+/* Where only the draw is known, this is the density's mean over a narrow range. */
+FN double angle_density(const Model *model, const Emission *e, double cosine)
+{
+    double a = e->slope, reach = 0.003 + 0.04 * sqrt(1 - cosine * cosine);
+
+    if (e->angle >= 0)
+        return table_at(model, &model->tables[e->angle], cosine).density;
+    if (e->angle == ANGLE_DRAWN)
+        return (fabs(e->cosine - cosine) < reach) /
+               (lesser(cosine + reach, 1) - greater(cosine - reach, -1));
+    return a == 0 ? 0.5 : a / (2 * sinh(a)) * (cosh(a * cosine) + e->forward * sinh(a * cosine));
+}
+
+FN void sample_kalbach(Emission *e, const Model *model, GLOBAL const Table *table, Sample s,
+                       Dice *dice)
 {
     GLOBAL const Point *p = points_of(model, table) + s.index;
     GLOBAL const double *r = added_column(model, table, 0) + s.index,
@@ -30,9 +63,12 @@ FN double kalbach_cosine(const Model *model, GLOBAL const Table *table, Sample s
     i32 next = table->interpolation != HISTOGRAM && s.x > p->x;
     double share = next ? (s.x - p->x) / (p[1].x - p->x) : 0, slope = mix_of(a[0], a[next], share);
     double xi = roll(dice);
-    double forward = fabs(slope) < 1e-9 ? 2 * xi - 1 : 1 + log1p(xi * expm1(-2 * slope)) / slope;
+    double cosine = fabs(slope) < 1e-9 ? 2 * xi - 1 : 1 + log1p(xi * expm1(-2 * slope)) / slope;
 
-    return 2 * roll(dice) < 1 + mix_of(r[0], r[next], share) ? forward : -forward;
+    e->angle = ANGLE_KALBACH;
+    e->slope = (f32)slope;
+    e->forward = (f32)mix_of(r[0], r[next], share);
+    e->cosine = 2 * roll(dice) < 1 + e->forward ? cosine : -cosine;
 }
 
 /* The tables of the two nearest incident energies are stretched onto a range between theirs. */
@@ -60,19 +96,16 @@ FN Emission sample_tabular(const Model *model, GLOBAL const Law *law, double ene
     GLOBAL const Table *pair = model->tables + law->energies.first_table + at.index;
     i32 picked = law->steps ? at.share == 1 : pick_table(at, dice) - at.index;
     Sample s = sample_table(model, &pair[picked], roll(dice));
-    Emission e = {s.x, 0};
+    Emission e = emission_of(s.x, 0, ANGLE_EVEN);
 
     if (!law->steps && at.share > 0 && s.index >= pair[picked].lines)
         e.energy = stretch(model, pair, picked, at.share, s.x);
     if (law->kind == LAW_KALBACH)
-        e.cosine = kalbach_cosine(model, &pair[picked], s, dice);
+        sample_kalbach(&e, model, &pair[picked], s, dice);
     if (law->kind == LAW_CORRELATED) {
         i32 point = s.index + (pair[picked].interpolation != HISTOGRAM && s.along >= 0.5);
 
-        e.cosine =
-            sample_table(model, &model->tables[(i32)added_column(model, &pair[picked], 0)[point]],
-                         roll(dice))
-                .x;
+        e.angle = (i32)added_column(model, &pair[picked], 0)[point];
     }
     return e;
 }
@@ -122,10 +155,10 @@ FN double sample_phase_space(GLOBAL const Law *law, double energy, Dice *dice)
 
 FN Emission sample_law(const Model *model, GLOBAL const Law *law, double energy, Dice *dice)
 {
-    Emission e = {energy, 0};
+    Emission e = emission_of(energy, 0, ANGLE_EVEN);
 
-    if (law->kind == LAW_LEVEL)
-        e.energy = law->numbers[1] * not_negative(energy - law->numbers[0]);
+    if (law->kind == LAW_LINE)
+        e.energy = not_negative(law->numbers[0] + law->numbers[1] * energy);
     else if (law->kind <= LAW_CORRELATED)
         e = sample_tabular(model, law, energy, dice);
     else if (law->kind <= LAW_WATT)
@@ -135,13 +168,14 @@ FN Emission sample_law(const Model *model, GLOBAL const Law *law, double energy,
     else if (law->kind == LAW_PHASE_SPACE)
         e.energy = sample_phase_space(law, energy, dice);
     if (law->kind != LAW_KALBACH && law->kind != LAW_CORRELATED)
-        e.cosine = sample_cosine(model, law->cosines, energy, dice);
+        e.angle = pick_angle(model, law->cosines, energy, dice);
+    if (law->kind != LAW_KALBACH)
+        e.cosine = sample_cosine(model, e.angle, dice);
     return e;
 }
 
-/* In the laboratory, off a target of this mass at rest. */
-LARGE_FN Emission sample_product(const Model *model, i32 number, double mass, double energy,
-                                 Dice *dice)
+/* In the product's own frame. */
+LARGE_FN Emission sample_product(const Model *model, i32 number, double energy, Dice *dice)
 {
     GLOBAL const Product *product = &model->products[number];
     GLOBAL const Law *law = model->laws + product->laws.first;
@@ -150,15 +184,16 @@ LARGE_FN Emission sample_product(const Model *model, i32 number, double mass, do
     for (i32 left = product->laws.count; left > 1; left--, law++)
         if ((xi -= evaluate(model, law->applicability, energy)) <= 0)
             break;
+    return sample_law(model, law, energy, dice);
+}
 
-    Emission e = sample_law(model, law, energy, dice);
+/* From the centre of mass with a target at rest. */
+FN Emission to_laboratory(Emission e, double mass, double energy)
+{
+    double frame = sqrt(energy) / (mass + 1), own = sqrt(e.energy);
 
-    if (product->in_centre_of_mass) {
-        double frame = sqrt(energy) / (mass + 1), own = sqrt(e.energy);
-
-        e.energy = not_negative(e.energy + frame * (frame + 2 * e.cosine * own));
-        e.cosine = e.energy > 0 ? (e.cosine * own + frame) / sqrt(e.energy) : 1;
-    }
+    e.energy = not_negative(e.energy + frame * (frame + 2 * e.cosine * own));
+    e.cosine = e.energy > 0 ? (e.cosine * own + frame) / sqrt(e.energy) : 1;
     return e;
 }
 

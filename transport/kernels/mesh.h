@@ -1,149 +1,48 @@
-/* Shares scores among the elements of a mesh that a track, whose length may be 0, passes through.
- * Needs the schedule's hooks, as events.h describes. */
+/* Where a point is in a mesh. A point between two elements is in the lower one, as in OpenMC. */
 #ifndef TRANSPORT_KERNELS_MESH_H
 #define TRANSPORT_KERNELS_MESH_H
 
 #include "transport/kernels/functions.h"
-#include "transport/kernels/geometry.h"
 
-#define AMOUNTS_AT_ONCE 16
-
-/* For consecutive results. */
-typedef struct {
-    double of[AMOUNTS_AT_ONCE], weight;
-    i32 count;
-} Amounts;
-
-FN void score_bin(Sink *sink, const Amounts *amounts, i32 bin, double share)
+/* Of a coordinate in units of elements, from 0 to `size`. */
+FN i32 regular_index(double coordinate, i32 size)
 {
-    for (i32 s = 0; s < amounts->count; s++)
-        sink_score(sink, bin + s, share * amounts->weight * amounts->of[s]);
+    i32 whole = (i32)coordinate;
+
+    return whole - (coordinate > 0 && (whole == coordinate || whole == size));
 }
 
-FN void score_regular_mesh(Sink *sink, GLOBAL const Mesh *mesh, i32 next_stride,
-                           const Amounts *amounts, i32 bin, const Particle *p, double length)
+/* From an offset to the mesh's origin, to the coordinates of its grids. */
+FN void to_grid_coordinates(double *at, GLOBAL const Mesh *mesh)
 {
-    /* In units of elements, the track is start + t span for t from 0 to 1. */
-    double start[3], span[3], entry = 0, end = 1;
-    i32 index[3], stride[3];
-
-    for (int a = 0; a < mesh->axes; a++) {
-        double size = mesh->size[a];
-
-        start[a] = (p->position[a] - mesh->lower[a]) / mesh->width[a];
-        span[a] = length * p->direction[a] / mesh->width[a];
-        stride[a] = next_stride;
-        next_stride *= mesh->size[a];
-        if (start[a] >= 0 && start[a] <= size)
-            continue;
-        if ((start[a] < 0 ? span[a] : -span[a]) <= 0)
-            return;
-        entry = fmax(entry, ((start[a] < 0 ? 0 : size) - start[a]) / span[a]);
-    }
-    if (entry >= end)
+    if (mesh->kind != MESH_CYLINDRICAL)
         return;
-    for (int a = 0; a < mesh->axes; a++) {
-        double coordinate = start[a] + entry * span[a];
+    double angle = atan2(at[1], at[0]);
 
-        if (coordinate < -COINCIDENT || coordinate > mesh->size[a] + COINCIDENT)
-            return;
-        /* As in OpenMC, a plane between elements belongs to the lower one. */
-        index[a] = (i32)coordinate - (coordinate > 0 && ((i32)coordinate == coordinate ||
-                                                         (i32)coordinate == mesh->size[a]));
-        bin += index[a] * stride[a];
-    }
-    for (;;) {
-        double leaves = end;
-        int axis = NONE;
-
-        for (int a = 0; a < mesh->axes; a++) {
-            double t = span[a] != 0 ? (index[a] + (span[a] > 0) - start[a]) / span[a] : end;
-
-            axis = t < leaves ? a : axis;
-            leaves = t < leaves ? t : leaves;
-        }
-        score_bin(sink, amounts, bin, not_negative(leaves - entry));
-        if (axis == NONE)
-            return;
-        i32 step = span[axis] > 0 ? 1 : -1;
-
-        index[axis] += step;
-        if ((u32)index[axis] >= (u32)mesh->size[axis])
-            return;
-        bin += step * stride[axis];
-        entry = leaves;
-    }
+    at[0] = sqrt(at[0] * at[0] + at[1] * at[1]);
+    at[1] = angle < 0 ? angle + 2 * PI : angle;
 }
 
-/* Among ascending edges: -1 below them, and the number of intervals above. */
-FN i32 interval_of(GLOBAL const double *edges, i32 intervals, double x)
+/* NONE outside the mesh. */
+FN i32 element_at(const Model *model, GLOBAL const Mesh *mesh, const double *position)
 {
-    if (x < edges[0] || x > edges[intervals])
-        return x < edges[0] ? -1 : intervals;
-    i32 index = steps_up_to(edges, intervals, x);
-
-    return index - (index > 0 && edges[index] == x);
-}
-
-/* Where the ray from x reaches the grid line of one axis, if that is beyond `after`. */
-FN double reach_line(i32 kind, int axis, double line, const double *x, const double *u,
-                     double after)
-{
-    double t = (line - x[axis]) / u[axis];
-
-    if (kind == MESH_CYLINDRICAL && axis == 0) {
-        double a = u[0] * u[0] + u[1] * u[1], k = x[0] * u[0] + x[1] * u[1];
-        double root = sqrt(k * k - a * (x[0] * x[0] + x[1] * x[1] - line * line));
-
-        t = (-k - root) / a > after ? (-k - root) / a : (root - k) / a;
-    } else if (kind == MESH_CYLINDRICAL && axis == 1) {
-        t = (x[1] * cos(line) - x[0] * sin(line)) / (u[0] * sin(line) - u[1] * cos(line));
-    }
-    return t > after ? t : FAR;
-}
-
-/* The element that holds the point this far along, or NONE, and where the ray may leave it. */
-FN i32 find_element(double *leaves, const Model *model, GLOBAL const Mesh *mesh, const double *x,
-                    const double *u, double t)
-{
-    double at[3] = {x[0] + t * u[0], x[1] + t * u[1], x[2] + t * u[2]};
+    double at[3];
     i32 element = 0;
 
-    if (mesh->kind == MESH_CYLINDRICAL) {
-        double angle = atan2(at[1], at[0]);
+    UNROLL for (int a = 0; a < 3; a++) at[a] = position[a] - mesh->lower[a];
+    to_grid_coordinates(at, mesh);
+    for (int a = mesh->axes - 1; a >= 0; a--) {
+        i32 size = mesh->size[a], index = NONE;
 
-        at[0] = sqrt(at[0] * at[0] + at[1] * at[1]);
-        at[1] = angle < 0 ? angle + 2 * PI : angle;
-    }
-    for (int a = 2; a >= 0; a--) {
-        GLOBAL const double *lines = model->reals + mesh->grids[a];
-        i32 size = mesh->size[a], index = interval_of(lines, size, at[a]);
-        bool inside = index >= 0 && index < size;
-
-        /* An angle outside the grid lies between its last line and its first. */
-        *leaves = fmin(*leaves, reach_line(mesh->kind, a, lines[inside ? index : size], x, u, t));
-        *leaves = fmin(*leaves, reach_line(mesh->kind, a, lines[inside ? index + 1 : 0], x, u, t));
-        element = inside && element != NONE ? element * size + index : NONE;
+        if (mesh->kind != MESH_REGULAR)
+            index = interval_of(model->reals + mesh->grids[a], size, at[a]);
+        else if (at[a] >= 0 && at[a] <= size * mesh->width[a])
+            index = regular_index(at[a] / mesh->width[a], size);
+        if ((u32)index >= (u32)size)
+            return NONE;
+        element = element * size + index;
     }
     return element;
-}
-
-LARGE_FN void score_uneven_mesh(Sink *sink, const Model *model, GLOBAL const Mesh *mesh, i32 stride,
-                                const Amounts *amounts, i32 bin, const Particle *p, double length)
-{
-    double x[3], t = 0;
-
-    for (int a = 0; a < 3; a++)
-        x[a] = p->position[a] - mesh->lower[a];
-    do {
-        double leaves = length, inside = length > 0 ? t + COINCIDENT + 1e-14 * t : 0;
-        i32 element = find_element(&leaves, model, mesh, x, p->direction, inside);
-
-        if (element != NONE)
-            score_bin(sink, amounts, bin + element * stride,
-                      length > 0 ? (leaves - t) / length : 1);
-        t = leaves;
-    } while (t < length);
 }
 
 #endif

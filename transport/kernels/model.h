@@ -3,7 +3,7 @@
 #ifndef TRANSPORT_KERNELS_MODEL_H
 #define TRANSPORT_KERNELS_MODEL_H
 
-#include "transport/kernels/nuclear.h"
+#include "transport/kernels/atomic.h"
 
 /* Universes inside one another, the root included, and how many of them may be rotated. */
 #define MAX_LEVELS 12
@@ -73,11 +73,6 @@ typedef struct {
     i32 universe;
 } Tile;
 
-/* A discrete distribution as an alias table. */
-typedef struct {
-    i32 first, count;
-} Choice;
-
 typedef struct {
     double weight; /* multiplies the particle's */
     u32 threshold; /* of 2^32: keep this outcome, or take the alias */
@@ -95,6 +90,7 @@ enum {
     SCORE_NU_FISSION,
     SCORE_KAPPA_FISSION,
     SCORE_CURRENT,
+    SCORE_DOSE,
     SCORE_REACTION
 };
 
@@ -114,12 +110,19 @@ typedef struct {
 } Medium;
 
 enum { ON_TRACKS, ON_COLLISIONS, ON_REACTIONS, ON_SURFACES, ESTIMATORS };
+#define AT_POINT ESTIMATORS
 
-/* A material at a temperature. Mixture 0 is the void. */
+enum { NEUTRON, PHOTON, KINDS };
+
+/* A material at a temperature. Mixture 0 is the void. With photons, each has a twin for them, whose
+ * ingredients are elements. */
 typedef struct {
     Span ingredients;
     Span tallies[ESTIMATORS]; /* in `bins`, pairs of a tally and its material filter's offset */
     i32 fissionable;
+    /* NONE, or for each charge a Table of tries to radiate by energy. It adds a column of the
+     * bounds on radiative_section, and then one number: the tries in all. */
+    i32 slowing;
 } Mixture;
 
 enum {
@@ -135,18 +138,20 @@ enum {
 
 typedef struct {
     double numbers[3];
-    Choice choice;
+    Choice choice, biased_choice;
     i32 kind;
+    i32 bias;  /* the Distribution to sample in its place, or NONE */
     i32 first; /* its Table, its values in `reals`, or its Distributions in `bins` */
 } Distribution;
 
-/* The birth of a neutron. */
+/* The birth of a particle. The low word of its key is its lot. */
 typedef struct {
     double position[3], direction[3];
     double energy, weight;
     u64 key;
     u32 history;
-    i32 group;
+    i32 group, kind;
+    f32 window_scale;
 } Site;
 
 enum { SPACE_CARTESIAN, SPACE_CYLINDRICAL, SPACE_SPHERICAL, SPACE_FILE };
@@ -155,6 +160,7 @@ typedef struct {
     double origin[3], frame[3][3]; /* the last axis is the polar one of the direction */
     double least_energy, most_energy;
     i32 space, coordinates[3], cosine, azimuth, energy; /* all but the first are Distributions */
+    i32 kind, biases_energy, biases_position;
     Span sites;
     i32 by_cell, by_mixture; /* maps in `bins` of where it may start, or NONE */
     i32 kills;               /* a site that is turned down, instead of trying again */
@@ -182,13 +188,32 @@ typedef struct {
 /* Most filters are a map, held in `bins`, from what they look at to an offset among the tally's
  * results, or NONE. The offsets of all filters add up. */
 typedef struct {
-    i32 first_result;
+    i32 first_result, size;
+    /* A batch is scored in parts, each with `size` scores of its own, to show how its histories
+     * spread. A history's part is its number, shifted. */
+    i32 first_score, part_shift;
     Span scores;
     i32 by_cell, by_universe, by_instance, by_surface; /* or NONE */
     EnergyBins energy, energy_out;
     Function factor; /* of the energy; it has no points without such a filter */
     i32 mesh, mesh_stride;
 } Tally;
+
+/* Its tally's first filter is of the two kinds. */
+typedef struct {
+    double position[3], radius;
+    i32 tally;
+} Detector;
+
+typedef struct {
+    double survival_ratio; /* to the lower bound, like the next */
+    double most_ratio;     /* above which a particle's windows move up, if it is over 1 */
+    double least_weight;
+    i32 kind, mesh;
+    i32 edges, groups; /* in `reals`, like the next */
+    i32 bounds;        /* lower and upper, by group and then by element */
+    i32 most_copies, is_used;
+} WindowSet;
 
 #define MODEL_TABLES(X)                                                                            \
     X(Surface, surfaces)                                                                           \
@@ -210,6 +235,13 @@ typedef struct {
     X(Law, laws)                                                                                   \
     X(Table, tables)                                                                               \
     X(Thermal, thermals)                                                                           \
+    X(Emitter, emitters)                                                                           \
+    X(Element, elements)                                                                           \
+    X(Shell, shells)                                                                               \
+    X(Transition, transitions)                                                                     \
+    X(Orbital, orbitals)                                                                           \
+    X(Detector, detectors)                                                                         \
+    X(WindowSet, windows)                                                                          \
     X(Outcome, outcomes)                                                                           \
     X(Distribution, distributions)                                                                 \
     X(Source, sources)                                                                             \
@@ -221,26 +253,41 @@ typedef struct {
     X(f32, singles)                                                                                \
     X(f64, reals)
 
+enum { CONTINUOUS = 1, PHOTONS = 2, WINDOWS = 4, DETECTORS = 8 };
+/* Where windows act. Those that act at births hold as they stand, whatever a history starts with.
+ */
+enum { AT_COLLISIONS = 1, AT_SURFACES = 2, AT_BIRTHS = 4 };
+
 typedef struct {
-    double least_weight, survivor_weight; /* both 0 without survival biasing */
-    double least_energy, most_energy;     /* that the data covers */
-    double cut_off_energy;
-    double free_gas_limit; /* in kT; negative if targets never move */
+    double least_weight, survivor_weight;           /* both 0 without survival biasing */
+    double least_energy[KINDS], most_energy[KINDS]; /* that the data covers */
+    double cut_offs[KINDS], positron_cut_off;
+    double least_binding; /* of a vacancy that is followed */
+    double least_radiating[CHARGES], least_radiated;
+    double free_gas_limit;                 /* in kT; negative if targets never move */
+    Grid electron_energies, photon_shares; /* of bremsstrahlung */
+    Function dose[KINDS];
+    i32 features;
     i32 root_universe;
-    i32 group_count; /* 0 with continuous energy */
-    i32 group_edges; /* ascending, in `reals` */
-    i32 by_instance; /* a map in `bins` to the mixtures of distributed cells */
+    i32 group_count;     /* 0 with continuous energy */
+    i32 group_edges;     /* ascending, in `reals` */
+    i32 by_instance;     /* a map in `bins` to the mixtures of distributed cells */
+    i32 photon_mixtures; /* the first of them */
+    i32 window_sets, window_checks;
+    u32 most_splits; /* the copies that windows may make in one history */
+    i32 detector_count;
     i32 checks_overlaps;
-    i32 has_tallies[ESTIMATORS];
+    i32 has_tallies[ESTIMATORS], scores_heating;
     Choice source;
 } ModelFacts;
 
-/* A GPU's kernels are compiled for one kind of energy. */
-#ifdef CONTINUOUS_ENERGY
-#define is_continuous(model) CONTINUOUS_ENERGY
+/* A GPU's kernels are compiled for the model's features alone. */
+#ifdef FEATURES
+#define has(model, feature) ((FEATURES & (feature)) != 0)
 #else
-#define is_continuous(model) ((model)->facts.group_count == 0)
+#define has(model, feature) (((model)->facts.features & (feature)) != 0)
 #endif
+#define is_continuous(model) has(model, CONTINUOUS)
 
 /* A kernel's argument: where each table starts in the arena. */
 typedef struct {
@@ -254,6 +301,11 @@ typedef struct {
     MODEL_TABLES(TABLE_POINTER)
     ModelFacts facts;
 } Model;
+
+FN GLOBAL const Element *element_of(const Model *model, GLOBAL const Ingredient *ingredient)
+{
+    return &model->elements[model->nuclides[ingredient->nuclide].element];
+}
 
 FN Model model_view(GLOBAL const char *arena, const ModelLayout *layout)
 {

@@ -10,7 +10,12 @@ enum {
     MT_FISSION = 18,
     MT_ABSORPTION = 27,
     MT_CAPTURE = 102,
-    MT_HEATING = 301
+    MT_HEATING = 301,
+    MT_COHERENT = 502,
+    MT_INCOHERENT = 504,
+    MT_PAIR = 516,
+    MT_PHOTOELECTRIC = 522,
+    MT_K_SHELL = 534
 };
 
 FN bool is_fission(i32 mt)
@@ -18,17 +23,18 @@ FN bool is_fission(i32 mt)
     return (mt >= 18 && mt <= 21) || mt == 38;
 }
 
-/* No neutron comes out. */
+/* The particle does not come out. */
 FN bool is_disappearance(i32 mt)
 {
     return (mt >= 101 && mt <= 117) || (mt >= 600 && mt <= 849) || mt == 155 || mt == 182 ||
-           (mt >= 191 && mt <= 193) || mt == 197;
+           (mt >= 191 && mt <= 193) || mt == 197 || mt == MT_PAIR || mt == MT_PHOTOELECTRIC;
 }
 
 FN bool is_scattering(i32 mt)
 {
-    return (mt >= 875 && mt <= 891) || (mt >= 2 && mt <= 200 && mt != 3 && mt != 27 &&
-                                        !is_fission(mt) && !is_disappearance(mt));
+    return mt == MT_COHERENT || mt == MT_INCOHERENT || (mt >= 875 && mt <= 891) ||
+           (mt >= 2 && mt <= 200 && mt != 3 && mt != 27 && !is_fission(mt) &&
+            !is_disappearance(mt));
 }
 
 /* By ENDF's rules for sums. */

@@ -11,6 +11,11 @@ typedef struct {
     i32 first, count;
 } Span;
 
+/* A discrete distribution as an alias table. */
+typedef struct {
+    i32 first, count;
+} Choice;
+
 /* Longer lists have slots in `bins`, as search.h describes. Those of energies are found by octave.
  */
 #define SHORT_LIST 4
@@ -56,7 +61,7 @@ typedef struct {
 } Family;
 
 enum {
-    LAW_LEVEL,
+    LAW_LINE, /* the first number, and the second times the incident energy */
     LAW_TABULAR,
     LAW_KALBACH,    /* adds columns for the precompound fraction and the slope */
     LAW_CORRELATED, /* adds a column of the Tables of the cosine */
@@ -83,10 +88,16 @@ typedef struct {
     i32 in_centre_of_mass;
 } Product;
 
+/* The photons of one reaction. */
+typedef struct {
+    Span products;
+    Choice by_most_yield; /* whose weights are those yields; empty if one has no bound */
+} Emitter;
+
 /* A reaction's cross section in `singles`, from a row of its nuclide's grid on. */
 typedef struct {
     i32 first, threshold;
-    i32 mt, product;
+    i32 mt, product; /* the second is an Emitter in photon production, and a Shell in an element */
 } Channel;
 
 /* A flight needs the first four. */
@@ -122,6 +133,7 @@ typedef struct {
     Unresolved unresolved;
     double kt;
     Span scatterings, fissions; /* of Channels; the first leaves out elastic scattering */
+    Span photons;               /* Channels of their production: the sum, and then its parts */
     i32 first_scored;           /* a Channel for each MT that the tallies ask for */
 } Isotherm;
 
@@ -131,6 +143,7 @@ typedef struct {
     Function nu, fragments, betas;
     Span delayed; /* of Products */
     i32 elastic;  /* a Product */
+    i32 element;
 } Nuclide;
 
 enum { THERMAL_CONTINUOUS, THERMAL_EQUAL, THERMAL_SKEWED };

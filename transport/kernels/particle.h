@@ -41,7 +41,9 @@ typedef struct {
     u32 lot;     /* picks its bands and temperatures at this energy */
     u32 history; /* of the source particle that it descends from */
     u32 flights;
-    i32 group, mixture;
+    u32 sites_banked;               /* by an event that waits for room */
+    f32 window_scale, window_shift; /* of its history's windows, and of its own */
+    i32 kind, group, mixture;
     i32 level_count;
     i32 levels_measured; /* the distances of the deeper ones are out of date */
     Target target;
@@ -65,7 +67,10 @@ FN void begin_particle(Particle *p, const Site *site)
     p->random.key = site->key;
     p->random.count = 0;
     p->history = site->history;
-    p->flights = 0;
+    p->flights = p->sites_banked = 0;
+    p->window_scale = site->window_scale;
+    p->window_shift = 1;
+    p->kind = site->kind;
     p->weight = site->weight;
     p->group = site->group;
     UNROLL for (int a = 0; a < 3; a++)
@@ -73,17 +78,58 @@ FN void begin_particle(Particle *p, const Site *site)
         p->position[a] = site->position[a];
         p->direction[a] = site->direction[a];
     }
-    Draw x = draw(&p->random);
-
-    p->depth_left = optical_depth(wide_word(x));
-    set_energy(p, site->energy, x.word[2]);
+    p->depth_left = optical_depth(wide_word(draw(&p->random)));
+    set_energy(p, site->energy, (u32)site->key);
 }
 
-/* What a particle waits for. */
-typedef enum { EVENT_FLIGHT, EVENT_COLLISION, EVENT_OUTGOING, EVENT_NONE } Event;
+/* Only the levels in use are copied, and the responses are looked up again. */
+#define COPY_PARTICLE(to, from, with_levels)                                                       \
+    do {                                                                                           \
+        UNROLL for (int a = 0; a < 3; a++)                                                         \
+        {                                                                                          \
+            (to)->position[a] = (from)->position[a];                                               \
+            (to)->direction[a] = (from)->direction[a];                                             \
+        }                                                                                          \
+        (to)->energy = (from)->energy;                                                             \
+        (to)->lot = (from)->lot;                                                                   \
+        (to)->target = (from)->target;                                                             \
+        (to)->weight = (from)->weight;                                                             \
+        (to)->depth_left = (from)->depth_left;                                                     \
+        (to)->random = (from)->random;                                                             \
+        (to)->history = (from)->history;                                                           \
+        (to)->flights = (from)->flights;                                                           \
+        (to)->sites_banked = (from)->sites_banked;                                                 \
+        (to)->window_scale = (from)->window_scale;                                                 \
+        (to)->window_shift = (from)->window_shift;                                                 \
+        (to)->kind = (from)->kind;                                                                 \
+        (to)->group = (from)->group;                                                               \
+        (to)->mixture = (from)->mixture;                                                           \
+        UNROLL for (int n = 0; n < REMEMBERED; n++)(to)->remembered[n] = NONE;                     \
+        (to)->level_count = (from)->level_count;                                                   \
+        (to)->levels_measured = (from)->levels_measured;                                           \
+        for (i32 l = 0; (with_levels) && l < (from)->level_count; l++) {                           \
+            i32 turn = (from)->levels[l].turn;                                                     \
+            (to)->levels[l] = (from)->levels[l];                                                   \
+            for (int n = 0; turn != NONE && n < 9; n++)                                            \
+                (to)->turns[turn][n] = (from)->turns[turn][n];                                     \
+        }                                                                                          \
+    } while (0)
 
-/* Results that every run has. The first four are OpenMC's, and from the leakage on they are the
- * weights of the neutron balance. */
+/* What a particle waits for. A photon's collision is one event, and a neutron's two. */
+typedef enum {
+    EVENT_FLIGHT,
+    EVENT_COLLISION,
+    EVENT_OUTGOING,
+    EVENT_PHOTON,
+    EVENT_WINDOW,
+    EVENT_NONE
+} Event;
+
+/* Secondaries are followed within their batch. */
+enum { BANK_SECONDARY, BANK_FISSION, BANKS };
+
+/* Results that every run has. The first four are OpenMC's, and most of the others are the weights
+ * of the two balances. */
 enum {
     GLOBAL_K_COLLISION,
     GLOBAL_K_ABSORPTION,
@@ -91,10 +137,17 @@ enum {
     GLOBAL_LEAKAGE,
     GLOBAL_CAPTURE,
     GLOBAL_FISSION,
-    GLOBAL_CUT_OFF, /* net, of roulette, the least energy and lost particles */
+    GLOBAL_CUT_OFF, /* net, of biasing, roulette, the least energy and lost particles */
     GLOBAL_SOURCE,
     GLOBAL_SECONDARIES, /* from fission, in a fixed-source run */
     GLOBAL_MULTIPLIED,  /* net, by (n,xn) */
+    GLOBAL_NEUTRON_LEAKAGE,
+    GLOBAL_PHOTON_SOURCE,
+    GLOBAL_PHOTONS_BORN,
+    GLOBAL_PHOTONS_ABSORBED,
+    GLOBAL_PHOTON_LEAKAGE,
+    GLOBAL_PHOTON_CUT_OFF,
+    GLOBAL_UNSPLIT, /* how often a history's limit kept a particle from splitting */
     GLOBAL_RESULTS
 };
 
@@ -115,6 +168,7 @@ typedef struct {
     i32 loss;
 } LostParticle;
 
+#define MAX_FLIGHTS 20000000U
 /* From one collision. */
 #define MAX_SITES_AT_ONCE 1000
 
@@ -122,7 +176,7 @@ typedef struct {
 typedef struct {
     u64 seed;
     double site_yield;     /* sites per fission neutron: 1 / k in an eigenvalue run, otherwise 1 */
-    double k;              /* its estimate so far, or 0 with a fixed source; only for tallies */
+    double k;              /* its estimate so far, or 0 with a fixed source */
     u32 number, histories; /* the first counts generations */
     i32 from_sites;        /* otherwise from the model's sources */
     i32 tallies_on;

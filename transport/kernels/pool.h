@@ -36,8 +36,7 @@ FN i32 longest_queue(const u32 *lengths)
  * entries never reach those being read; the host keeps its head. */
 typedef struct {
     u32 tails[QUEUES];
-    u32 sites_claimed; /* past the room once a claim has failed */
-    u32 sites_stored;  /* valid only then */
+    u32 sites[BANKS]; /* past the room once a site has been turned away */
     u32 lost;
 } Counters;
 
@@ -45,7 +44,7 @@ typedef struct {
 typedef struct {
     Batch batch;
     u32 slots, ring_mask, site_room;
-    u32 score_copies, result_count;
+    u32 score_copies, score_count;
     i32 queue;       /* that it takes from */
     u32 head, count; /* which entries */
     u32 first;       /* for a start: the first history or site */

@@ -51,6 +51,14 @@ FN u64 history_key(u64 seed, u32 batch, u32 history)
     return wide_word(philox(counter, seed));
 }
 
+/* One of many that branch off a stream where it stands, and leave it as it is. */
+FN Stream side_stream(const Stream *stream, u32 number)
+{
+    Stream side = {history_key(stream->key, stream->count, number), 0};
+
+    return side;
+}
+
 /* In (0, 1). */
 FN double uniform(u32 word)
 {

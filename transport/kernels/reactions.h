@@ -93,45 +93,82 @@ FN i32 choose_fission_product(const Model *model, const Particle *p, const Micro
     return model->channels[channel == NONE ? fissions.first : channel].product;
 }
 
-LARGE_FN Site fission_site(const Model *model, Particle *p, Micro m)
+/* A new particle, whose angle is with its parent's direction. */
+typedef struct {
+    Emission e;
+    double weight;
+    u32 azimuth;
+    i32 kind, group;
+} Birth;
+
+FN Birth fission_birth(const Model *model, const Particle *p, const Micro *m, double weight,
+                       Dice *dice)
 {
-    Dice dice = dice_of(&p->random);
-    Site site;
-
-    for (int a = 0; a < 3; a++) {
-        site.position[a] = p->position[a];
-        site.direction[a] = p->direction[a];
-    }
-    site.weight = 1;
-    site.key = roll_wide(&dice);
-    site.history = p->history;
-    site.group = 0;
-
-    Emission e = {0, 0};
+    Birth birth = {emission_of(0, 0, ANGLE_EVEN), weight, roll_word(dice), NEUTRON, 0};
 
     if (is_continuous(model)) {
-        i32 product = choose_fission_product(model, p, &m, &dice), attempts = 0;
+        i32 product = choose_fission_product(model, p, m, dice), attempts = 0;
 
         do
-            e = sample_product(model, product, target_nuclide(model, p)->mass, p->energy, &dice);
-        while (e.energy >= model->facts.most_energy && ++attempts < MAX_REJECTIONS);
+            birth.e = sample_product(model, product, p->energy, dice);
+        while (birth.e.energy >= model->facts.most_energy[NEUTRON] && ++attempts < MAX_REJECTIONS);
     } else {
-        site.group = choose(model, medium_of(model, p)->born, roll_word(&dice))->value;
-        e.energy = group_middle(model, site.group);
-        e.cosine = 2 * roll(&dice) - 1;
+        birth.group = choose(model, medium_of(model, p)->born, roll_word(dice))->value;
+        birth.e.energy = group_middle(model, birth.group);
+        birth.e.cosine = 2 * roll(dice) - 1;
     }
-    site.energy = e.energy > LEAST_ENERGY ? e.energy : LEAST_ENERGY;
-    deflect(site.direction, e.cosine, roll_word(&dice));
-    return site;
+    birth.e.energy = greater(birth.e.energy, LEAST_ENERGY);
+    return birth;
+}
+
+/* A capture may have hundreds of lines, so rejection is tried before their yields are summed. */
+FN i32 choose_photon_product(const Model *model, GLOBAL const Emitter *emitter, double energy,
+                             Dice *dice)
+{
+    GLOBAL const Product *products = model->products + emitter->products.first;
+    i32 count = emitter->products.count, chosen = 0;
+    double sum = 0;
+
+    for (i32 attempt = 1; attempt < count && emitter->by_most_yield.count > 0; attempt++) {
+        GLOBAL const Outcome *line = choose(model, emitter->by_most_yield, roll_word(dice));
+
+        if (roll(dice) * line->weight < evaluate(model, products[line->value].yield, energy))
+            return emitter->products.first + line->value;
+    }
+    for (i32 n = 0; n < count && count > 1; n++) {
+        double yield = evaluate(model, products[n].yield, energy);
+
+        sum += yield;
+        chosen = roll(dice) * sum < yield ? n : chosen;
+    }
+    return emitter->products.first + chosen;
+}
+
+FN double photon_production(const Model *model, const Micro *m)
+{
+    return channel_at(model, model->isotherms[m->isotherm].photons.first, m->row);
+}
+
+/* As in OpenMC, an eigenvalue run weights by k the photons that do not come from fission. */
+FN Birth photon_birth(const Model *model, const Particle *p, const Micro *m, double k, Dice *dice)
+{
+    Span all = model->isotherms[m->isotherm].photons, parts = {all.first + 1, all.count - 1};
+    i32 chosen = choose_channel(model, parts, m->row, roll(dice) * photon_production(model, m));
+    GLOBAL const Channel *channel = &model->channels[chosen == NONE ? parts.first : chosen];
+    i32 product = choose_photon_product(model, &model->emitters[channel->product], p->energy, dice);
+    Birth birth = {sample_product(model, product, p->energy, dice),
+                   k > 0 && !is_fission(channel->mt) ? k * p->weight : p->weight, 0, PHOTON, 0};
+
+    birth.azimuth = roll_word(dice);
+    return birth;
 }
 
 FN Emission scatter_at_rest(double energy, double mass, double cosine)
 {
     double square = mass * (mass + 2 * cosine) + 1;
-    Emission e = {energy * square / ((mass + 1) * (mass + 1)),
-                  square > 0 ? (1 + mass * cosine) / sqrt(square) : 0};
 
-    return e;
+    return emission_of(energy * square / ((mass + 1) * (mass + 1)),
+                       square > 0 ? (1 + mass * cosine) / sqrt(square) : 0, ANGLE_DRAWN);
 }
 
 FN bool target_moves(const Model *model, const Particle *p, double mass)
@@ -142,45 +179,66 @@ FN bool target_moves(const Model *model, const Particle *p, double mass)
            (mass <= 1 || p->energy < limit * model->isotherms[p->target.data].kt);
 }
 
-/* Changes the direction and energy, and returns how many neutrons leave. */
-FN double scatter_continuous(const Model *model, Particle *p)
+/* The last two are the centre of mass in elastic scattering, where the energy is still the incident
+ * one. */
+enum { FRAME_LABORATORY, FRAME_CENTRE, FRAME_ELASTIC, FRAME_GAS };
+
+typedef struct {
+    Emission e;
+    double yield;
+    i32 frame;
+} Scattering;
+
+FN Scattering choose_emission(const Model *model, const Particle *p, Dice *dice)
 {
     GLOBAL const Nuclide *nuclide = target_nuclide(model, p);
-    Dice dice = dice_of(&p->random);
-    Emission e = {p->energy, 1};
-    double yield = 1;
-    bool is_turned = false;
+    Scattering s = {emission_of(p->energy, 1, ANGLE_DRAWN), 1, FRAME_LABORATORY};
 
     if (p->target.channel >= 0) {
         i32 product = model->channels[p->target.channel].product;
 
-        yield = product == NONE ? 0 : evaluate(model, model->products[product].yield, p->energy);
-        if (yield > 0)
-            e = sample_product(model, product, nuclide->mass, p->energy, &dice);
+        s.yield = product == NONE ? 0 : evaluate(model, model->products[product].yield, p->energy);
+        if (s.yield > 0) {
+            s.e = sample_product(model, product, p->energy, dice);
+            s.frame = model->products[product].in_centre_of_mass ? FRAME_CENTRE : FRAME_LABORATORY;
+        }
     } else if (p->target.channel == SCATTER_BOUND) {
-        e = scatter_bound(model, &model->thermals[p->target.data], p->energy, &dice);
+        s.e = scatter_bound(model, &model->thermals[p->target.data], p->energy, dice);
     } else if (p->target.channel == SCATTER_BOUND_ELASTIC) {
         GLOBAL const Thermal *thermal = &model->thermals[p->target.data];
         double coherent = bragg_section(model, thermal->bragg, p->energy) /
                           bound_elastic_section(model, thermal, p->energy);
 
-        e.cosine = bound_elastic_cosine(model, thermal, p->energy, coherent, &dice);
+        s.e.cosine = bound_elastic_cosine(model, thermal, p->energy, coherent, dice);
     } else {
         GLOBAL const Law *law = &model->laws[model->products[nuclide->elastic].laws.first];
-        double cosine = sample_cosine(model, law->cosines, p->energy, &dice);
 
-        is_turned = target_moves(model, p, nuclide->mass);
-        if (is_turned)
-            e.energy = scatter_in_gas(p->direction, p->energy, nuclide->mass,
-                                      model->isotherms[p->target.data].kt, cosine, &dice);
-        else
-            e = scatter_at_rest(p->energy, nuclide->mass, cosine);
+        s.e.angle = pick_angle(model, law->cosines, p->energy, dice);
+        s.e.cosine = sample_cosine(model, s.e.angle, dice);
+        s.frame = target_moves(model, p, nuclide->mass) ? FRAME_GAS : FRAME_ELASTIC;
     }
-    if (!is_turned)
-        deflect(p->direction, e.cosine, roll_word(&dice));
-    if (e.energy != p->energy)
-        set_energy(p, e.energy > LEAST_ENERGY ? e.energy : LEAST_ENERGY, roll_word(&dice));
-    return yield;
+    return s;
+}
+
+/* Changes the direction and energy, and returns how many neutrons leave. */
+FN double scatter_continuous(const Model *model, Particle *p)
+{
+    double mass = target_nuclide(model, p)->mass;
+    Dice dice = dice_of(&p->random);
+    Scattering s = choose_emission(model, p, &dice);
+
+    if (s.frame == FRAME_ELASTIC)
+        s.e = scatter_at_rest(p->energy, mass, s.e.cosine);
+    else if (s.frame == FRAME_CENTRE)
+        s.e = to_laboratory(s.e, mass, p->energy);
+    if (s.frame == FRAME_GAS)
+        s.e.energy = scatter_in_gas(p->direction, p->energy, mass,
+                                    model->isotherms[p->target.data].kt, s.e.cosine, &dice);
+    else
+        deflect(p->direction, s.e.cosine, roll_word(&dice));
+    if (s.e.energy != p->energy)
+        set_energy(p, greater(s.e.energy, LEAST_ENERGY), roll_word(&dice));
+    return s.yield;
 }
 
 FN double scatter_in_groups(const Model *model, Particle *p)

@@ -8,6 +8,9 @@
 typedef enum {
     HIT_FLUX,
     HIT_SURFACE,
+    HIT_POINT,
+    HIT_DEPOSIT, /* its weight is times the energy that a photon leaves */
+
     HIT_COLLISION,
     HIT_ABSORPTION,
     HIT_BIRTH,
@@ -27,6 +30,16 @@ typedef struct {
 /* A surface flux counts flatter cosines as half this. */
 #define GRAZING_COSINE 0.001
 
+/* An energy function scores nothing outside its table. */
+FN double energy_factor(const Model *model, Function f, double energy)
+{
+    GLOBAL const double *grid = model->reals + f.points.first;
+
+    if (f.points.count == 0)
+        return 1;
+    return energy < grid[0] || energy > grid[f.points.count - 1] ? 0 : evaluate(model, f, energy);
+}
+
 /* As in OpenMC, an eigenvalue run weights by k the heat that does not come from fission. */
 FN double heating(const Model *model, i32 number, const Micro *m, double kerma, const Hit *hit)
 {
@@ -37,8 +50,8 @@ FN double heating(const Model *model, i32 number, const Micro *m, double kerma, 
     return hit->k > 0 ? from_fission + hit->k * (kerma - from_fission) : kerma;
 }
 
-FN double micro_response(const Model *model, GLOBAL const Score *score, i32 nuclide, const Micro *m,
-                         const Hit *hit)
+FN double micro_response(const Model *model, const Particle *p, GLOBAL const Score *score,
+                         i32 nuclide, const Micro *m, const Hit *hit)
 {
     switch (score->kind) {
     case SCORE_TOTAL: return m->total;
@@ -50,7 +63,7 @@ FN double micro_response(const Model *model, GLOBAL const Score *score, i32 nucl
     default: break;
     }
     if (score->slot == NONE)
-        return score->mt == MT_ELASTIC ? m->elastic : m->capture;
+        return p->kind == PHOTON ? 0 : score->mt == MT_ELASTIC ? m->elastic : m->capture;
 
     double section =
         channel_at(model, model->isotherms[m->isotherm].first_scored + score->slot, m->row);
@@ -92,7 +105,7 @@ LARGE_FN void add_summed_responses(double *sums, const Model *model, const Parti
         for (i32 s = 0; s < count; s++)
             if (wanting >> s & 1)
                 sums[s] += model->ingredients[n].density *
-                           micro_response(model, &scores[s], nuclide, &m, &hit);
+                           micro_response(model, p, &scores[s], nuclide, &m, &hit);
     }
 }
 
@@ -115,8 +128,10 @@ LARGE_FN double analog_response(const Model *model, const Particle *p, const Res
     i32 nuclide = is_continuous(model) ? model->ingredients[p->target.ingredient].nuclide : NONE;
     i32 whole = hit.kind == HIT_COLLISION ? SCORE_TOTAL : SCORE_ABSORPTION;
 
-    if (hit.kind != analog_kind(score) || (score->nuclide != NONE && score->nuclide != nuclide))
+    if (score->nuclide != NONE && score->nuclide != nuclide)
         return 0;
+    if (hit.kind != analog_kind(score))
+        return hit.kind == HIT_DEPOSIT && score->mt == MT_HEATING;
     if (hit.kind >= HIT_BIRTH)
         return score->kind != SCORE_REACTION || mt_includes(score->mt, hit.mt);
     if (score->kind == SCORE_FLUX)
@@ -128,7 +143,7 @@ LARGE_FN double analog_response(const Model *model, const Particle *p, const Res
 
     Micro m = micro_of(model, p, p->target.ingredient);
 
-    return micro_response(model, score, nuclide, &m, &hit) /
+    return micro_response(model, p, score, nuclide, &m, &hit) /
            (whole == SCORE_TOTAL ? m.total : m.absorption);
 }
 
@@ -139,7 +154,7 @@ FN double surface_response(GLOBAL const Score *score, double cosine)
     return fabs(cosine) < GRAZING_COSINE ? 2 / GRAZING_COSINE : 1 / fabs(cosine);
 }
 
-/* Of up to 32 scores, for a weight of 1. Surfaces and scatterings need no `responses`. */
+/* Of up to 32 scores, for a weight of 1. Surfaces, points and scatterings need no `responses`. */
 FN void find_responses(double *found, const Model *model, const Particle *p,
                        const Responses *responses, GLOBAL const Score *scores, i32 count,
                        const Hit *hit)
@@ -150,6 +165,10 @@ FN void find_responses(double *found, const Model *model, const Particle *p,
         if (hit->kind == HIT_FLUX) {
             found[s] = is_ready(&scores[s]) ? responses->of[scores[s].kind] : 0;
             all_ready &= is_ready(&scores[s]);
+        } else if (has(model, DETECTORS) && hit->kind == HIT_POINT) {
+            found[s] = scores[s].kind == SCORE_DOSE
+                           ? energy_factor(model, model->facts.dose[p->kind], hit->energy)
+                           : 1;
         } else {
             found[s] = hit->kind == HIT_SURFACE
                            ? surface_response(&scores[s], hit->cosine)

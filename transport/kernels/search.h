@@ -21,6 +21,20 @@ FN i32 steps_up_to(GLOBAL const double *values, i32 count, double x)
     return strided_steps(values, 1, count, x);
 }
 
+/* A value on an edge is in the interval below it. */
+FN i32 lower_on_edge(GLOBAL const double *edges, i32 index, double x)
+{
+    return index - ((index > 0) & (edges[index] == x));
+}
+
+/* Among ascending edges: -1 below them, and the number of intervals above. */
+FN i32 interval_of(GLOBAL const double *edges, i32 intervals, double x)
+{
+    if (x < edges[0] || x > edges[intervals])
+        return x < edges[0] ? -1 : intervals;
+    return lower_on_edge(edges, steps_up_to(edges, intervals, x), x);
+}
+
 /* The usual case has no branch to mispredict. */
 FN i32 search_slot(GLOBAL const i32 *slot, GLOBAL const double *values, i32 stride, double x)
 {

@@ -1,44 +1,22 @@
-/* Samples the model's sources. */
+/* Samples the model's sources.
+ *
+ * An energy or position that the data, the geometry or the constraints turn down is sampled again.
+ * That would change a biased one's distribution by another factor than the true one's. So a biased
+ * one has a single try, whose weight is multiplied by the tries that the true one takes. */
 #ifndef TRANSPORT_KERNELS_SOURCE_H
 #define TRANSPORT_KERNELS_SOURCE_H
 
 #include "transport/kernels/cross_sections.h"
+#include "transport/kernels/distributions.h"
 #include "transport/kernels/geometry.h"
 
 #define MAX_SOURCE_TRIES 1000000
 
-LARGE_FN double sample_distribution(const Model *model, i32 number, Dice *dice)
-{
-    GLOBAL const Distribution *d = &model->distributions[number];
-
-    while (d->kind == DISTRIBUTION_MIXED)
-        d = &model->distributions[model->bins[d->first +
-                                              choose(model, d->choice, roll_word(dice))->value]];
-
-    GLOBAL const double *n = d->numbers;
-
-    switch (d->kind) {
-    case DISTRIBUTION_UNIFORM: return mix_of(n[0], n[1], roll(dice));
-    case DISTRIBUTION_POWER:
-        if (n[2] == -1)
-            return n[0] * pow(n[1] / n[0], roll(dice));
-        return pow(mix_of(pow(n[0], n[2] + 1), pow(n[1], n[2] + 1), roll(dice)), 1 / (n[2] + 1));
-    case DISTRIBUTION_MAXWELL:
-    case DISTRIBUTION_WATT: return sample_watt(n[0], n[1], dice);
-    case DISTRIBUTION_NORMAL: {
-        double size = n[1] * sqrt(2 * half_gamma(dice));
-
-        return roll(dice) < 0.5 ? n[0] - size : n[0] + size;
-    }
-    case DISTRIBUTION_TABULAR: return sample_table(model, &model->tables[d->first], roll(dice)).x;
-    default: return model->reals[d->first + choose(model, d->choice, roll_word(dice))->value];
-    }
-}
-
-FN void sample_position(double *x, const Model *model, GLOBAL const Source *source, Dice *dice)
+FN void sample_position(double *x, double *weight, const Model *model, GLOBAL const Source *source,
+                        Dice *dice)
 {
     for (int a = 0; a < 3; a++)
-        x[a] = sample_distribution(model, source->coordinates[a], dice);
+        x[a] = sample_distribution(weight, model, source->coordinates[a], dice);
     if (source->space != SPACE_CARTESIAN) {
         bool is_sphere = source->space == SPACE_SPHERICAL;
         double radius = is_sphere ? x[0] * sqrt(not_negative(1 - x[1] * x[1])) : x[0];
@@ -52,27 +30,60 @@ FN void sample_position(double *x, const Model *model, GLOBAL const Source *sour
         x[a] += source->origin[a];
 }
 
-FN void sample_direction(double *u, const Model *model, GLOBAL const Source *source, Dice *dice)
+/* Returns its weight. */
+FN double sample_direction(double *u, const Model *model, GLOBAL const Source *source, Dice *dice)
 {
-    double mu = fmax(-1.0, fmin(sample_distribution(model, source->cosine, dice), 1.0));
-    double angle = sample_distribution(model, source->azimuth, dice), across = sqrt(1 - mu * mu);
+    double weight = 1;
+    double mu = greater(-1, lesser(sample_distribution(&weight, model, source->cosine, dice), 1));
+    double angle = sample_distribution(&weight, model, source->azimuth, dice),
+           across = sqrt(1 - mu * mu);
 
     for (int a = 0; a < 3; a++)
         u[a] = across * (cos(angle) * source->frame[0][a] + sin(angle) * source->frame[1][a]) +
                mu * source->frame[2][a];
+    return weight;
 }
 
-/* An energy on an edge is in the group below it. */
+/* Of the true directions, over the cosine, as if every azimuth had this one's. */
+FN double source_density(const Model *model, GLOBAL const Source *source, const double *u)
+{
+    double own[3], sum = 0;
+
+    transform(own, source->frame[0], u);
+
+    double angle = atan2(own[1], own[0]);
+
+    /* Azimuths may be given from 0 or from -pi, and count once at the seam. */
+    for (int turns = -1; turns <= 1; turns++)
+        sum += distribution_density(model, &model->distributions[source->azimuth],
+                                    angle + 1e-12 + 2 * PI * turns);
+    return 2 * PI * sum *
+           distribution_density(model, &model->distributions[source->cosine],
+                                greater(-1, lesser(own[2], 1)));
+}
+
 FN i32 group_of(const Model *model, double energy)
 {
-    GLOBAL const double *edges = model->reals + model->facts.group_edges;
-    i32 bin = steps_up_to(edges, model->facts.group_count, energy);
+    i32 count = model->facts.group_count;
+    i32 bin = interval_of(model->reals + model->facts.group_edges, count, energy);
 
-    return model->facts.group_count - 1 - (bin - (bin > 0 && edges[bin] == energy));
+    return bin < 0 ? count - 1 : bin < count ? count - 1 - bin : 0;
 }
 
-FN bool is_in_domain(const Model *model, GLOBAL const Source *source, const Particle *p)
+FN bool is_in_bounds(const Model *model, GLOBAL const Source *source, const Site *site)
 {
+    return site->energy >= greater(source->least_energy, model->facts.least_energy[site->kind]) &&
+           site->energy <= lesser(source->most_energy, model->facts.most_energy[site->kind]);
+}
+
+/* Begins the particle, and says if the source may start it there. */
+FN bool place_site(Particle *p, const Model *model, GLOBAL const Source *source, Site site)
+{
+    site.group = is_continuous(model) ? 0 : group_of(model, site.energy);
+    site.energy = is_continuous(model) ? site.energy : group_middle(model, site.group);
+    begin_particle(p, &site);
+    if (!locate(model, p))
+        return false;
     bool found = source->by_cell == NONE;
 
     for (i32 l = 0; l < p->level_count && !found; l++)
@@ -80,44 +91,74 @@ FN bool is_in_domain(const Model *model, GLOBAL const Source *source, const Part
     return found && (source->by_mixture == NONE || model->bins[source->by_mixture + p->mixture]);
 }
 
-typedef enum { SOURCE_STARTED, SOURCE_KILLED, SOURCE_EMPTY } SourceOutcome;
-
-/* A site outside the geometry, the data's energies or the source's constraints is sampled again.
- * The site's stream is apart from the particle's. */
-LARGE_FN SourceOutcome sample_source(const Model *model, Particle *p, u64 key, u32 history)
+/* False if there is none to be had. */
+FN bool sample_energy(Site *site, const Model *model, GLOBAL const Source *source, Dice *dice)
 {
-    Stream stream = {key, 1U << 31};
-    Dice dice = dice_of(&stream);
-    GLOBAL const Source *source =
-        &model->sources[choose(model, model->facts.source, roll_word(&dice))->value];
+    int tries = 0;
 
-    for (int attempt = 0; attempt < MAX_SOURCE_TRIES; attempt++) {
-        Site site;
-
-        if (source->space == SPACE_FILE) {
-            site = model->sites[source->sites.first + (i32)(roll(&dice) * source->sites.count)];
-        } else {
-            site.energy = sample_distribution(model, source->energy, &dice);
-            if (!(site.energy >= model->facts.least_energy &&
-                  site.energy <= model->facts.most_energy))
-                continue;
-            sample_position(site.position, model, source, &dice);
-            sample_direction(site.direction, model, source, &dice);
-            site.weight = 1;
-        }
-        bool fits = site.energy >= source->least_energy && site.energy <= source->most_energy;
-
-        site.group = is_continuous(model) ? 0 : group_of(model, site.energy);
-        site.energy = is_continuous(model) ? site.energy : group_middle(model, site.group);
-        site.key = key;
-        site.history = history;
-        begin_particle(p, &site);
-        if (fits && locate(model, p) && is_in_domain(model, source, p))
-            return SOURCE_STARTED;
-        if (source->kills)
-            return SOURCE_KILLED;
+    do
+        site->energy = sample_distribution(0, model, source->energy, dice);
+    while (++tries < MAX_SOURCE_TRIES && !is_in_bounds(model, source, site));
+    if (source->biases_energy) {
+        site->energy = sample_distribution(&site->weight, model, source->energy, dice);
+        site->weight *= is_in_bounds(model, source, site) ? tries : 0;
     }
-    return SOURCE_EMPTY;
+    return tries < MAX_SOURCE_TRIES;
+}
+
+/* What a source gave. A history that it kills has a weight of 0. */
+typedef struct {
+    double nominal;    /* the weight that it would have without any bias */
+    double undirected; /* its weight before that of its direction */
+    i32 source;        /* NONE if that gives no valid site */
+} Start;
+
+/* The site's stream is apart from the particle's. */
+LARGE_FN Start sample_source(const Model *model, Particle *p, Site site)
+{
+    Stream stream = {site.key, 1U << 31};
+    Dice dice = dice_of(&stream);
+    GLOBAL const Outcome *outcome = choose(model, model->facts.source, roll_word(&dice));
+    GLOBAL const Source *source = &model->sources[outcome->value];
+    bool is_file = source->space == SPACE_FILE, fits = true;
+    Start start = {1, 0, NONE};
+    double steering = 1;
+    int true_tries = 0;
+
+    site.kind = source->kind;
+    site.weight = outcome->weight;
+    if (!is_file) {
+        steering = sample_direction(site.direction, model, source, &dice);
+        fits = sample_energy(&site, model, source, &dice);
+    }
+    for (int tries = 1; fits && tries <= MAX_SOURCE_TRIES; tries++) {
+        Site tried = site;
+
+        if (is_file) {
+            tried = model->sites[source->sites.first + (i32)(roll(&dice) * source->sites.count)];
+            tried.key = site.key;
+            tried.history = site.history;
+            start.nominal = tried.weight;
+            tried.weight *= site.weight;
+        } else {
+            sample_position(tried.position, true_tries > 0 ? &tried.weight : 0, model, source,
+                            &dice);
+        }
+        bool is_valid = place_site(p, model, source, tried) &&
+                        (!is_file || (tried.energy >= source->least_energy &&
+                                      tried.energy <= source->most_energy));
+
+        if (true_tries > 0 || (is_valid ? !source->biases_position : source->kills)) {
+            start.nominal *= is_valid || !is_file;
+            start.undirected = is_valid * tried.weight * (true_tries > 0 ? true_tries : 1);
+            start.source = outcome->value;
+            p->weight = start.undirected * steering;
+            return start;
+        }
+        true_tries = is_valid ? tries : 0;
+    }
+    begin_particle(p, &site);
+    return start;
 }
 
 #endif

@@ -2,7 +2,7 @@
 #ifndef TRANSPORT_KERNELS_TALLY_H
 #define TRANSPORT_KERNELS_TALLY_H
 
-#include "transport/kernels/mesh.h"
+#include "transport/kernels/mesh_tally.h"
 #include "transport/kernels/scores.h"
 
 /* These give a filter's offset, or NONE. */
@@ -12,10 +12,8 @@ FN i32 energy_bin(const Model *model, EnergyBins bins, double energy)
     if (bins.stride == 0)
         return 0;
     GLOBAL const double *edges = model->reals + bins.edges.first;
-    i32 index = find_interval(model, bins.edges, energy);
+    i32 index = lower_on_edge(edges, find_interval(model, bins.edges, energy), energy);
 
-    /* An energy on an edge is in the bin below it. */
-    index -= (index > 0) & (edges[index] == energy);
     return energy < edges[0] || energy > edges[bins.edges.count - 1] ? NONE : index * bins.stride;
 }
 
@@ -37,20 +35,9 @@ FN i32 instance_bin(const Model *model, GLOBAL const Tally *tally, const Particl
     return NONE;
 }
 
-/* An energy function scores nothing outside its table. */
-FN double energy_factor(const Model *model, Function f, double energy)
-{
-    GLOBAL const double *grid = model->reals + f.points.first;
-
-    if (f.points.count == 0)
-        return 1;
-    return energy < grid[0] || energy > grid[f.points.count - 1] ? 0 : evaluate(model, f, energy);
-}
-
 FN void score_matched(Sink *sink, const Model *model, GLOBAL const Tally *tally, const Particle *p,
                       const Responses *responses, const Hit *hit, i32 bin)
 {
-
     GLOBAL const Score *scores = model->scores + tally->scores.first;
     Amounts amounts;
 
@@ -84,6 +71,7 @@ FN void score_tally(Sink *sink, const Model *model, GLOBAL const Tally *tally, c
 
     if ((energy | instance | extra) < 0)
         return;
+    bin += (i32)(p->history >> tally->part_shift) * tally->size;
     for (i32 c = tally->by_cell == NONE ? 1 : p->level_count; c-- > 0;) {
         i32 cell = mapped_bin(model, tally->by_cell, p->levels[c].cell);
 

@@ -23,21 +23,30 @@ FN void sample_target(double *velocity, const double *direction, double speed, d
     UNROLL for (int a = 0; a < 3; a++) velocity[a] *= y * thermal_speed;
 }
 
-/* Changes the direction, and returns the energy. `cosine` is in the centre of mass. */
-FN double scatter_in_gas(double *direction, double energy, double mass, double kt, double cosine,
-                         Dice *dice)
+/* Gives the velocity of the centre of mass, and the neutron's direction and energy in it. */
+FN double meet_in_gas(double *frame, double *direction, double energy, double mass, double kt,
+                      Dice *dice)
 {
-    double speed = sqrt(energy), frame[3], own[3];
+    double speed = sqrt(energy);
 
     sample_target(frame, direction, speed, sqrt(kt / mass), dice);
     UNROLL for (int a = 0; a < 3; a++)
     {
         frame[a] = (speed * direction[a] + mass * frame[a]) * (1 / (mass + 1));
-        own[a] = speed * direction[a] - frame[a];
+        direction[a] = speed * direction[a] - frame[a];
     }
-    double own_speed = sqrt(dot3(own, own));
+    energy = dot3(direction, direction);
+    UNROLL for (int a = 0; a < 3; a++) direction[a] *= 1 / sqrt(energy);
+    return energy;
+}
 
-    UNROLL for (int a = 0; a < 3; a++) own[a] *= 1 / own_speed;
+/* Changes the direction, and returns the energy. `cosine` is in the centre of mass. */
+FN double scatter_in_gas(double *direction, double energy, double mass, double kt, double cosine,
+                         Dice *dice)
+{
+    double frame[3], own[3] = {direction[0], direction[1], direction[2]};
+    double own_speed = sqrt(meet_in_gas(frame, own, energy, mass, kt, dice));
+
     deflect(own, cosine, roll_word(dice));
     UNROLL for (int a = 0; a < 3; a++) own[a] = own_speed * own[a] + frame[a];
     energy = dot3(own, own);
@@ -104,7 +113,7 @@ FN Emission scatter_bound(const Model *model, GLOBAL const Thermal *thermal, dou
                           Dice *dice)
 {
     i32 count = thermal->cosine_count, outgoing = thermal->energy_count;
-    Emission e;
+    Emission e = emission_of(0, 0, ANGLE_DRAWN);
 
     if (thermal->form != THERMAL_CONTINUOUS) {
         Between at = find_between(model, thermal->inelastic.points, energy);

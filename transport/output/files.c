@@ -57,12 +57,15 @@ bool write_files_after_batch(const Problem *problem, const Results *results, boo
     g_autofree char *source = numbered_path(settings, "source", results->batches);
     g_autofree char *latest = output_path(settings, "source.h5");
     g_autofree char *text = output_path(settings, "tallies.out");
+    g_autofree char *windows = output_path(settings, "weight_windows.h5");
 
     return (!saves_state ||
             write_statepoint(statepoint, problem, results, saves_source && !apart, error)) &&
            (!apart || write_source_file(source, problem, results, error)) &&
            (!(outputs->latest_source && settings->eigenvalue) ||
             write_source_file(latest, problem, results, error)) &&
+           (!(saves_state && problem->generators->len > 0) ||
+            write_windows(windows, problem, error)) &&
            (!(is_last && outputs->tallies && problem->tallies->len > 0) ||
             write_tally_text(text, problem, results, error));
 }

@@ -17,6 +17,7 @@ bool write_statepoint(const char *path, const Problem *problem, const Results *r
 bool write_source_file(const char *path, const Problem *problem, const Results *results,
                        GError **error);
 bool write_summary(const char *path, const Problem *problem, GError **error);
+bool write_windows(const char *path, const Problem *problem, GError **error);
 bool write_tally_text(const char *path, const Problem *problem, const Results *results,
                       GError **error);
 

@@ -1,6 +1,7 @@
 #include "transport/output/files.h"
 
 #include "common/safe_file.h"
+#include "transport/run/quality.h"
 
 #include <stdio.h>
 
@@ -13,20 +14,57 @@ static void append_estimate(GString *text, const Settings *settings, const char 
     g_string_append_c(text, '\n');
 }
 
-static void append_balance(GString *text, const Settings *settings, const Results *results)
+static void append_balance(GString *text, const Settings *settings, const Results *results,
+                           int kind)
 {
     static const struct {
         const char *name;
-        int which;
-    } terms[] = {{"+ source", GLOBAL_SOURCE},          {"+ born in fission", GLOBAL_SECONDARIES},
-                 {"+ (n,xn)", GLOBAL_MULTIPLIED},      {"- fission", GLOBAL_FISSION},
-                 {"- capture", GLOBAL_CAPTURE},        {"- leaked", GLOBAL_LEAKAGE},
-                 {"- cut off or lost", GLOBAL_CUT_OFF}};
+        int of[KINDS];
+    } terms[] = {{"+ source", {GLOBAL_SOURCE, GLOBAL_PHOTON_SOURCE}},
+                 {"+ born in fission", {GLOBAL_SECONDARIES, NONE}},
+                 {"+ born", {NONE, GLOBAL_PHOTONS_BORN}},
+                 {"+ (n,xn)", {GLOBAL_MULTIPLIED, NONE}},
+                 {"- fission", {GLOBAL_FISSION, NONE}},
+                 {"- capture", {GLOBAL_CAPTURE, NONE}},
+                 {"- absorbed", {NONE, GLOBAL_PHOTONS_ABSORBED}},
+                 {"- leaked", {GLOBAL_NEUTRON_LEAKAGE, GLOBAL_PHOTON_LEAKAGE}},
+                 {"- cut off or lost", {GLOBAL_CUT_OFF, GLOBAL_PHOTON_CUT_OFF}}};
 
-    g_string_append(text, "\nNeutron balance, per source particle\n");
-    for (size_t n = 0; n < G_N_ELEMENTS(terms); n++)
-        if (!settings->eigenvalue || terms[n].which != GLOBAL_SECONDARIES)
-            append_estimate(text, settings, terms[n].name, results_global(results, terms[n].which));
+    g_string_append_printf(text, "\n%s balance, per source particle\n",
+                           kind == NEUTRON ? "Neutron" : "Photon");
+    for (size_t n = 0; n < G_N_ELEMENTS(terms); n++) {
+        int which = terms[n].of[kind];
+
+        if (which != NONE && (!settings->eigenvalue || which != GLOBAL_SECONDARIES))
+            append_estimate(text, settings, terms[n].name, results_global(results, which));
+    }
+}
+
+/* On one line, whatever it holds. */
+static char *tally_label(const TallyRecord *record)
+{
+    return g_strdelimit(g_strdup_printf(*record->name ? "%d (%s)" : "%d", record->id, record->name),
+                        "\r\n\t", ' ');
+}
+
+/* One with energy bins has its results in the files only. */
+static void append_detector(GString *text, const Problem *problem, const Results *results,
+                            int number)
+{
+    const TallyRecord *record = AT(problem->tallies, TallyRecord, number);
+    const Moments *moments = results->tallies + problem->model.tallies[number].first_result;
+    g_autofree char *label = tally_label(record);
+
+    if (record->bin_count != KINDS)
+        return;
+    g_string_append_printf(text, "\nDetector of tally %s\n", label);
+    for (int kind = 0; kind <= has(&problem->model, PHOTONS); kind++) {
+        Estimate flux = estimate_of(moments[2 * kind], results->active_batches);
+        Estimate dose = estimate_of(moments[2 * kind + 1], results->active_batches);
+
+        g_string_append_printf(text, "%-8s flux = %.5e +/- %.1e /cm2, dose = %.5e +/- %.1e pSv\n",
+                               kind_names[kind], flux.mean, flux.sigma, dose.mean, dose.sigma);
+    }
 }
 
 static void append_table(GString *text, const Problem *problem, const Results *results,
@@ -53,6 +91,25 @@ static void append_table(GString *text, const Problem *problem, const Results *r
     g_string_append_c(text, '\n');
 }
 
+/* The figure of merit depends on the clock, so it stays out of standard output. */
+static void report_quality(const TallyRecord *record, const Quality *q)
+{
+    g_autofree char *label = tally_label(record);
+
+    fprintf(stderr, "tally %s: figure of merit %.3g a second, at a%s relative error of %.2g\n",
+            label, q->merit, q->scored > 1 ? " median" : "", q->relative_error);
+    if (q->too_few > 0)
+        fprintf(stderr,
+                "WARNING: tally %s: the errors of %d in %d results cannot be trusted: too few "
+                "histories score (under %d)\n",
+                label, q->too_few, q->watched, ENOUGH_HISTORIES);
+    if (q->dominated > 0)
+        fprintf(stderr,
+                "WARNING: tally %s: the errors of %d in %d results cannot be trusted: one history "
+                "dominates\n",
+                label, q->dominated, q->watched);
+}
+
 static void warn(const Problem *problem, const Results *results)
 {
     const Settings *settings = &problem->settings;
@@ -60,6 +117,15 @@ static void warn(const Problem *problem, const Results *results)
         settings->eigenvalue ? entropy_settled_at(&results->entropy) / settings->generations : 0;
     double worst = settings->has_triggers ? results_worst_trigger(results, problem) : 0;
 
+    g_autofree Quality *qualities = qualities_new(problem, results);
+
+    for (guint t = 0; t < problem->tallies->len; t++)
+        report_quality(AT(problem->tallies, TallyRecord, t), &qualities[t]);
+    if (results->unsplit_count > 0)
+        fprintf(stderr,
+                "WARNING: max_history_splits kept particles from splitting %.0f times; that adds "
+                "variance, and no bias\n",
+                results->unsplit_count);
     if (settled > settings->inactive)
         fprintf(stderr,
                 "WARNING: the source had not converged: its entropy still drifts at batch %d, and "
@@ -90,7 +156,12 @@ bool print_report(const Problem *problem, const Results *results, GError **error
                                *AT(results->entropy.bits, double, results->generations - 1));
     if (results->lost_count > 0)
         g_string_append_printf(text, "%-18s = %lld\n", "lost particles", results->lost_count);
-    append_balance(text, settings, results);
+    if (results_global(results, GLOBAL_SOURCE).mean > 0)
+        append_balance(text, settings, results, NEUTRON);
+    if (has(&problem->model, PHOTONS))
+        append_balance(text, settings, results, PHOTON);
+    for (int n = 0; n < problem->model.facts.detector_count; n++)
+        append_detector(text, problem, results, problem->model.detectors[n].tally);
     for (guint back = 2; problem->overrides.tallies_regions && back > 0; back--)
         append_table(text, problem, results, problem->tallies->len - back);
     warn(problem, results);

@@ -1,6 +1,7 @@
 /* The results in OpenMC's statepoint format, version 18, and the source in a file of its own. */
 #include "transport/output/files.h"
-#include "transport/output/h5.h"
+#include "transport/output/meshes.h"
+#include "transport/run/quality.h"
 #include "transport/saved_site.h"
 
 #include <string.h>
@@ -11,7 +12,7 @@ static void write_run(H5Place root, const Problem *problem, const Results *resul
 {
     const Settings *settings = &problem->settings;
     H5Place runtime = h5_group(root, "runtime");
-    double seconds = results->inactive_seconds + results->active_seconds;
+    double seconds = results->window_seconds + results->inactive_seconds + results->active_seconds;
     double globals[OPENMC_GLOBALS][3] = {{0}};
 
     h5_text(root, "energy_mode",
@@ -37,6 +38,7 @@ static void write_run(H5Place root, const Problem *problem, const Results *resul
     h5_real(runtime, "transport", seconds);
     h5_real(runtime, "inactive batches", results->inactive_seconds);
     h5_real(runtime, "active batches", results->active_seconds);
+    h5_real(runtime, "choosing windows", results->window_seconds);
     h5_real(runtime, "total", results->setup_seconds + seconds);
 }
 
@@ -49,8 +51,10 @@ static void write_estimate(H5Place place, const char *name, Estimate estimate)
 static void write_own_results(H5Place root, const Settings *settings, const Results *results)
 {
     static const char *const names[GLOBAL_RESULTS] = {
-        "k_collision", "k_absorption", "k_tracklength", "leakage",         "capture",
-        "fission",     "cut_off",      "source",        "born_in_fission", "n_xn"};
+        "k_collision",     "k_absorption",  "k_tracklength", "leakage",          "capture",
+        "fission",         "cut_off",       "source",        "born_in_fission",  "n_xn",
+        "neutron_leakage", "photon_source", "photons_born",  "photons_absorbed", "photon_leakage",
+        "photon_cut_off",  "unsplit"};
     H5Place group = h5_group(root, "skein");
 
     for (int which = settings->eigenvalue ? 0 : GLOBAL_LEAKAGE; which < GLOBAL_RESULTS; which++)
@@ -89,45 +93,10 @@ static void write_source_bank(H5Place root, const Problem *problem, const Result
         memcpy(saved[n].direction, site->direction, sizeof site->direction);
         saved[n].energy = is_continuous(&problem->model) ? site->energy : site->group;
         saved[n].weight = site->weight;
-        saved[n].particle = NEUTRON;
+        saved[n].particle = SAVED_NEUTRON;
     }
     h5_array(root, "source_bank", type, 1, &count, saved);
     H5Tclose(type);
-}
-
-/* Every kind of record starts with its id. */
-static void write_ids(H5Place group, const char *count_name, GArray *records)
-{
-    g_autofree int *ids = g_new(int, records->len + 1);
-
-    for (size_t n = 0; n < records->len; n++)
-        memcpy(&ids[n], records->data + n * g_array_get_element_size(records), sizeof(int));
-    h5_integer(h5_attributes(group), count_name, records->len);
-    h5_integers(h5_attributes(group), "ids", ids, records->len);
-}
-
-static void write_mesh(H5Place meshes, const Model *model, const MeshRecord *record,
-                       const Mesh *mesh)
-{
-    H5Place group = h5_group(meshes, "mesh %d", record->id);
-    double upper[3];
-
-    h5_integer(h5_attributes(group), "id", record->id);
-    h5_text(group, "type", mesh_names[mesh->kind]);
-    h5_text(group, "name", record->name);
-    if (mesh->kind == MESH_CYLINDRICAL)
-        h5_reals(group, "origin", mesh->lower, 3);
-    if (mesh->kind != MESH_REGULAR) {
-        for (int a = 0; a < 3; a++)
-            h5_reals(group, grid_name(mesh, a), model->reals + mesh->grids[a], mesh->size[a] + 1);
-        return;
-    }
-    for (int a = 0; a < mesh->axes; a++)
-        upper[a] = mesh->lower[a] + mesh->size[a] * mesh->width[a];
-    h5_integers(group, "dimension", mesh->size, mesh->axes);
-    h5_reals(group, "lower_left", mesh->lower, mesh->axes);
-    h5_reals(group, "upper_right", upper, mesh->axes);
-    h5_reals(group, "width", mesh->width, mesh->axes);
 }
 
 static void write_filter(H5Place filters, const FilterRecord *filter)
@@ -152,10 +121,10 @@ static void write_filter(H5Place filters, const FilterRecord *filter)
 }
 
 static void write_tally(H5Place tallies, const Problem *problem, guint number,
-                        const Results *results)
+                        const Results *results, const Quality *quality)
 {
-    static const char *const estimators[ESTIMATORS] = {"tracklength", "collision", "analog",
-                                                       "analog"};
+    static const char *const estimators[] = {"tracklength", "collision", "analog",
+                                             "analog", [AT_POINT] = "collision"};
     const TallyRecord *record = AT(problem->tallies, TallyRecord, number);
     const Tally *tally = &problem->model.tallies[number];
     H5Place group = h5_group(tallies, "tally %d", record->id);
@@ -165,6 +134,9 @@ static void write_tally(H5Place tallies, const Problem *problem, guint number,
         filter_ids[f] = AT(problem->filters, FilterRecord, record->filters.of[f])->id;
     h5_integer(h5_attributes(group), "internal", false);
     h5_integer(h5_attributes(group), "multiply_density", true);
+    h5_real(h5_attributes(group), "figure_of_merit", quality->merit);
+    h5_integer(h5_attributes(group), "too_few_histories", quality->too_few);
+    h5_integer(h5_attributes(group), "dominated", quality->dominated);
     h5_text(group, "name", record->name);
     h5_text(group, "estimator", estimators[record->estimator]);
     h5_integer(group, "n_realizations", results->active_batches);
@@ -181,18 +153,16 @@ static void write_tally(H5Place tallies, const Problem *problem, guint number,
 static void write_tallies(H5Place root, const Problem *problem, const Results *results)
 {
     H5Place tallies = h5_group(root, "tallies");
-    H5Place meshes = h5_group(tallies, "meshes"), filters = h5_group(tallies, "filters");
+    H5Place filters = h5_group(tallies, "filters");
+    g_autofree Quality *qualities = qualities_new(problem, results);
 
-    write_ids(meshes, "n_meshes", problem->meshes);
-    for (guint m = 0; m < problem->meshes->len; m++)
-        write_mesh(meshes, &problem->model, AT(problem->meshes, MeshRecord, m),
-                   &problem->model.meshes[m]);
+    write_meshes(tallies, problem);
     write_ids(filters, "n_filters", problem->filters);
     for (guint f = 0; f < problem->filters->len; f++)
         write_filter(filters, AT(problem->filters, FilterRecord, f));
     write_ids(tallies, "n_tallies", problem->tallies);
     for (guint t = 0; t < problem->tallies->len; t++)
-        write_tally(tallies, problem, t, results);
+        write_tally(tallies, problem, t, results, &qualities[t]);
 }
 
 bool write_statepoint(const char *path, const Problem *problem, const Results *results,
@@ -202,7 +172,7 @@ bool write_statepoint(const char *path, const Problem *problem, const Results *r
     H5Place root = h5_create(&writer, "statepoint", 18, 2), attributes = h5_attributes(root);
 
     h5_text(attributes, "path", problem->folder);
-    h5_integer(attributes, "photon_transport", false);
+    h5_integer(attributes, "photon_transport", has(&problem->model, PHOTONS));
     h5_integer(attributes, "tallies_present", problem->tallies->len > 0);
     h5_integer(attributes, "source_present", with_source);
     write_run(root, problem, results);

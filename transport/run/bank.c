@@ -3,13 +3,25 @@
  * other, which adds less noise than drawing them independently. */
 #include "transport/run/bank.h"
 
+static int by_key(const void *first, const void *second)
+{
+    const Site *a = first, *b = second;
+
+    return (a->key > b->key) - (a->key < b->key);
+}
+
 u64 bank_resample(Site *starts, const GPtrArray *sinks, const Batch *batch)
 {
     u64 wanted = batch->histories, total = 0;
     g_autofree u64 *ranks = g_new0(u64, wanted); /* by parent: of its next site */
 
     for (guint s = 0; s < sinks->len; s++) {
-        const GArray *sites = ((const Sink *)sinks->pdata[s])->sites;
+        const Sink *sink = sinks->pdata[s];
+        GArray *sites = sink->sites[BANK_FISSION];
+
+        /* On a GPU the copies of a split particle fly at once, so their births have no order. */
+        if (has(sink->work->model, WINDOWS))
+            g_array_sort(sites, by_key);
 
         for (guint n = 0; n < sites->len; n++)
             ranks[g_array_index(sites, Site, n).history]++;
@@ -24,7 +36,7 @@ u64 bank_resample(Site *starts, const GPtrArray *sinks, const Batch *batch)
     u64 offset = history_key(batch->seed, batch->number, UINT32_MAX) % total;
 
     for (guint s = 0; s < sinks->len; s++) {
-        GArray *sites = ((const Sink *)sinks->pdata[s])->sites;
+        GArray *sites = ((const Sink *)sinks->pdata[s])->sites[BANK_FISSION];
 
         for (guint n = 0; n < sites->len; n++) {
             const Site *site = &g_array_index(sites, Site, n);

@@ -60,7 +60,7 @@ static void fit_axis(Entropy *entropy, int a, const Site *sites, int count)
 }
 
 /* NONE outside the model's own mesh. */
-static int element_of(const Entropy *entropy, const double *position)
+static int entropy_bin(const Entropy *entropy, const double *position)
 {
     const Mesh *mesh = &entropy->mesh;
     int element = 0;
@@ -84,7 +84,7 @@ void entropy_add(Entropy *entropy, const Site *sites, int count)
     for (int a = 0; entropy->grows && a < 3; a++)
         fit_axis(entropy, a, sites, count);
     for (int n = 0; n < count; n++) {
-        int element = element_of(entropy, sites[n].position);
+        int element = entropy_bin(entropy, sites[n].position);
 
         if (element != NONE) {
             counts[element]++;

@@ -12,7 +12,8 @@ extern const char transport_kernel_text[];
 
 enum {
     SLOTS_PER_UNIT = 8192,
-    MAX_SLOTS = 1 << 21, /* so that their claims for sites cannot wrap a u32 */
+    MAX_SLOTS = 1 << 21,           /* so that their claims for sites cannot wrap a u32 */
+    MAX_SPLITTING_SLOTS = 1 << 17, /* each may leave many copies waiting */
     MIN_SLOTS = 2 * GROUP_SIZE,
     /* Below this many particles, or an eighth of the slots, the host is faster. */
     HOST_TAIL = 1024,
@@ -23,12 +24,25 @@ enum {
     GLOBAL_ROWS = 256,       /* that the host adds up */
     SITES_PER_SLOT = 2,
     SLOT_BYTES = sizeof(Particle) + 4 * QUEUES * sizeof(u32) + GLOBAL_RESULTS * sizeof(double) +
-                 (SITES_PER_SLOT + 1) * sizeof(Site) + sizeof(Particle) / 8,
+                 (BANKS * SITES_PER_SLOT + 1) * sizeof(Site) + sizeof(Particle) / 8,
 };
 
-/* The first four are by Event. */
+/* The first are by Event. */
 enum { FREE_ALL = EVENT_NONE + 1, GATHER, FOLD, KERNELS };
-enum { PARTICLES, RINGS, COUNTERS, GLOBALS, SCORES, SITES, LOST, STARTS, ARENA, GATHERED, BUFFERS };
+enum {
+    PARTICLES,
+    RINGS,
+    COUNTERS,
+    GLOBALS,
+    SCORES,
+    SITES,
+    SPLITS,
+    LOST,
+    STARTS,
+    ARENA,
+    GATHERED,
+    BUFFERS
+};
 
 struct GpuSchedule {
     SkeinGpu *gpu;
@@ -43,10 +57,15 @@ struct GpuSchedule {
     u32 heads[QUEUES], next_history;
 };
 
+static size_t split_bytes(const Problem *problem)
+{
+    return has(&problem->model, WINDOWS) ? problem->settings.particles * sizeof(u32) : 0;
+}
+
 static double fixed_bytes(const Problem *problem)
 {
-    return (double)problem->arena_size + (double)problem->result_count * sizeof(double) +
-           MAX_SITES_AT_ONCE * sizeof(Site);
+    return (double)problem->arena_size + (double)problem->score_count * sizeof(double) +
+           (double)split_bytes(problem);
 }
 
 bool gpu_schedule_fits(const SkeinGpu *gpu, const Problem *problem)
@@ -59,15 +78,16 @@ bool gpu_schedule_fits(const SkeinGpu *gpu, const Problem *problem)
 
 static void choose_sizes(Step *step, const SkeinGpuInfo *info, const Problem *problem)
 {
-    double spare = info->memory - fixed_bytes(problem), results = MAX(problem->result_count, 1);
+    double spare = info->memory - fixed_bytes(problem), results = MAX(problem->score_count, 1);
     double slots =
         fmin(fmin(problem->settings.particles, (double)info->compute_units * SLOTS_PER_UNIT),
              fmin(spare, info->largest_buffer) / SLOT_BYTES);
 
-    step->slots = (u32)fmax(fmin(slots, MAX_SLOTS), MIN_SLOTS);
+    step->slots = (u32)fmax(
+        fmin(slots, has(&problem->model, WINDOWS) ? MAX_SPLITTING_SLOTS : MAX_SLOTS), MIN_SLOTS);
     step->ring_mask = (1U << g_bit_storage(2 * step->slots - 1)) - 1;
-    step->site_room = SITES_PER_SLOT * step->slots + MAX_SITES_AT_ONCE;
-    step->result_count = problem->result_count;
+    step->site_room = SITES_PER_SLOT * step->slots;
+    step->score_count = problem->score_count;
     spare -= (double)step->slots * SLOT_BYTES;
     step->score_copies = (u32)fmax(1, fmin(fmin(COPIED_SCORES, spare / sizeof(double)) / results,
                                            (double)step->slots / GROUP_SIZE));
@@ -75,9 +95,11 @@ static void choose_sizes(Step *step, const SkeinGpuInfo *info, const Problem *pr
 
 GpuSchedule *gpu_schedule_new(SkeinGpu *gpu, const Problem *problem)
 {
-    static const char *const names[] = {
-        "transport_flight",   "transport_collision", "transport_outgoing", "transport_start",
-        "transport_free_all", "transport_gather",    "transport_fold",     NULL};
+    static const char *const names[] = {"transport_flight",   "transport_collision",
+                                        "transport_outgoing", "transport_photon",
+                                        "transport_window",   "transport_start",
+                                        "transport_free_all", "transport_gather",
+                                        "transport_fold",     NULL};
     GpuSchedule *s = g_new0(GpuSchedule, 1);
     const Step *step = &s->step;
 
@@ -93,25 +115,31 @@ GpuSchedule *gpu_schedule_new(SkeinGpu *gpu, const Problem *problem)
         [RINGS] = (size_t)QUEUES * (step->ring_mask + 1) * sizeof(u32),
         [COUNTERS] = sizeof(Counters),
         [GLOBALS] = (size_t)step->slots * GLOBAL_RESULTS * sizeof(double),
-        [SCORES] = (size_t)step->score_copies * step->result_count * sizeof(double),
-        [SITES] = step->site_room * sizeof(Site),
+        [SCORES] = (size_t)step->score_copies * step->score_count * sizeof(double),
+        [SITES] = (size_t)BANKS * step->site_room * sizeof(Site),
+        [SPLITS] = split_bytes(problem),
         [LOST] = LOST_REPORTS * sizeof(LostParticle),
         [STARTS] = step->slots * sizeof(Site),
         [ARENA] = problem->arena_size,
         [GATHERED] = s->tail_size * sizeof(Particle),
     };
 
-    const char *energy = is_continuous(&problem->model) ? "#define CONTINUOUS_ENERGY 1\n"
-                                                        : "#define CONTINUOUS_ENERGY 0\n";
+    g_autofree char *features =
+        g_strdup_printf("#define FEATURES %d\n", problem->model.facts.features);
 
     skein_gpu_build(gpu, s->kernels, names,
-                    (SkeinSource){.parts = {energy, transport_kernel_text}});
+                    (SkeinSource){.parts = {features, transport_kernel_text}});
     for (int b = 0; b < BUFFERS; b++) {
         skein_gpu_reserve(gpu, &s->buffers[b], sizes[b]);
         skein_gpu_zero(gpu, s->buffers[b]);
     }
-    skein_gpu_write(gpu, s->buffers[ARENA], 0, problem->arena, problem->arena_size);
+    gpu_schedule_send_model(s);
     return s;
+}
+
+void gpu_schedule_send_model(GpuSchedule *s)
+{
+    skein_gpu_write(s->gpu, s->buffers[ARENA], 0, s->problem->arena, s->problem->arena_size);
 }
 
 void gpu_schedule_free(GpuSchedule *s)
@@ -139,17 +167,15 @@ static void write_counters(const GpuSchedule *s)
     skein_gpu_write(s->gpu, s->buffers[COUNTERS], 0, &s->counters, sizeof s->counters);
 }
 
-static void move_sites_to_host(GpuSchedule *s)
+static void move_sites_to_host(GpuSchedule *s, int bank)
 {
-    Counters *counters = &s->counters;
-    u32 count = counters->sites_claimed > s->step.site_room ? counters->sites_stored
-                                                            : counters->sites_claimed;
-    GArray *sites = s->sink->sites;
+    u32 count = MIN(s->counters.sites[bank], s->step.site_room);
+    GArray *sites = s->sink->sites[bank];
 
     g_array_set_size(sites, sites->len + count);
-    skein_gpu_read(s->gpu, &g_array_index(sites, Site, sites->len - count), s->buffers[SITES], 0,
-                   count * sizeof(Site));
-    counters->sites_claimed = 0;
+    skein_gpu_read(s->gpu, &g_array_index(sites, Site, sites->len - count), s->buffers[SITES],
+                   (size_t)bank * s->step.site_room * sizeof(Site), count * sizeof(Site));
+    s->counters.sites[bank] = 0;
     write_counters(s);
     sink_check_secondaries(s->sink);
 }
@@ -173,38 +199,39 @@ static void run_queue(GpuSchedule *s, i32 queue, u32 count)
     take_from_queue(s, queue, count);
     SKEIN_LAUNCH(s->gpu, s->kernels[event_of_queue(queue)], count, SKEIN_BUFFER(b[PARTICLES]),
                  SKEIN_BUFFER(b[RINGS]), SKEIN_BUFFER(b[COUNTERS]), SKEIN_BUFFER(b[GLOBALS]),
-                 SKEIN_BUFFER(b[SCORES]), SKEIN_BUFFER(b[SITES]), SKEIN_BUFFER(b[LOST]),
-                 SKEIN_BUFFER(b[STARTS]), SKEIN_BUFFER(b[ARENA]), SKEIN_VALUE(s->problem->layout),
-                 SKEIN_VALUE(s->step));
+                 SKEIN_BUFFER(b[SCORES]), SKEIN_BUFFER(b[SITES]), SKEIN_BUFFER(b[SPLITS]),
+                 SKEIN_BUFFER(b[LOST]), SKEIN_BUFFER(b[STARTS]), SKEIN_BUFFER(b[ARENA]),
+                 SKEIN_VALUE(s->problem->layout), SKEIN_VALUE(s->step));
     skein_gpu_read(s->gpu, &s->counters, b[COUNTERS], 0, sizeof s->counters);
-    if (s->counters.sites_claimed > s->step.site_room)
-        move_sites_to_host(s);
+    for (int bank = 0; bank < BANKS; bank++)
+        if (s->counters.sites[bank] > s->step.site_room)
+            move_sites_to_host(s, bank);
     if (s->counters.lost > 0)
         report_lost(s);
 }
 
 static u32 secondaries_waiting(const GpuSchedule *s)
 {
-    return s->sink->work->follows_secondaries ? s->counters.sites_claimed + s->sink->sites->len : 0;
+    return s->counters.sites[BANK_SECONDARY] + s->sink->sites[BANK_SECONDARY]->len;
 }
 
 static void start_secondaries(GpuSchedule *s, u32 free_slots)
 {
-    GArray *spilled = s->sink->sites;
-    Counters *counters = &s->counters;
+    GArray *spilled = s->sink->sites[BANK_SECONDARY];
+    u32 *ready = &s->counters.sites[BANK_SECONDARY];
 
-    if (counters->sites_claimed == 0) {
-        counters->sites_claimed = MIN(spilled->len, free_slots);
-        guint kept = spilled->len - counters->sites_claimed;
+    if (*ready == 0) {
+        *ready = MIN(spilled->len, free_slots);
+        guint kept = spilled->len - *ready;
 
         skein_gpu_write(s->gpu, s->buffers[SITES], 0, &g_array_index(spilled, Site, kept),
-                        counters->sites_claimed * sizeof(Site));
+                        *ready * sizeof(Site));
         g_array_set_size(spilled, kept);
     }
-    u32 count = MIN(counters->sites_claimed, free_slots);
+    u32 count = MIN(*ready, free_slots);
 
     s->step.secondaries = true;
-    s->step.first = counters->sites_claimed -= count;
+    s->step.first = *ready -= count;
     write_counters(s);
     run_queue(s, FREE_SLOTS, count);
 }
@@ -258,7 +285,10 @@ static void finish_on_host(GpuSchedule *s)
 {
     g_autofree Particle *particles = g_new(Particle, s->tail_size);
 
-    move_sites_to_host(s);
+    for (int bank = 0; bank < BANKS; bank++)
+        move_sites_to_host(s, bank);
+    skein_gpu_read(s->gpu, s->sink->work->splits, s->buffers[SPLITS], 0, split_bytes(s->problem));
+    skein_gpu_zero(s->gpu, s->buffers[SPLITS]);
     for (i32 queue = 0; queue < FREE_SLOTS; queue++) {
         while (queue_length(s, queue) > 0 && !is_stopped(s)) {
             take_from_queue(s, queue, MIN(queue_length(s, queue), s->tail_size));
@@ -320,6 +350,6 @@ void gpu_schedule_run(GpuSchedule *s, Sink *sink)
     finish_on_host(s);
     collect(s, sink->globals, s->buffers[GLOBALS], GLOBAL_RESULTS, step->slots, GLOBAL_ROWS);
     if (step->batch.tallies_on)
-        collect(s, sink->work->scores, s->buffers[SCORES], step->result_count, step->score_copies,
+        collect(s, sink->work->scores, s->buffers[SCORES], step->score_count, step->score_copies,
                 1);
 }

@@ -13,6 +13,9 @@ bool gpu_schedule_fits(const SkeinGpu *gpu, const Problem *problem);
 GpuSchedule *gpu_schedule_new(SkeinGpu *gpu, const Problem *problem);
 void gpu_schedule_free(GpuSchedule *schedule);
 
+/* After its windows have changed. */
+void gpu_schedule_send_model(GpuSchedule *schedule);
+
 /* Runs the sink's whole batch, and leaves the results in the sink as a CPU schedule would. */
 void gpu_schedule_run(GpuSchedule *schedule, Sink *sink);
 

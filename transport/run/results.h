@@ -17,16 +17,24 @@ typedef struct {
     double correlated; /* allowing that they are not; only for global results */
 } Estimate;
 
+/* How a result is spread over the parts of the active batches. */
+typedef struct {
+    double largest, squares;
+    double scoring; /* how many scored at all */
+} Spread;
+
 typedef struct {
     int batches, active_batches, generations;
     double (*globals)[GLOBAL_RESULTS]; /* by batch, per source particle */
     Moments *tallies;                  /* by result */
-    /* In an eigenvalue run: */
+    Spread *spreads;                   /* of the results that quality.h watches */
+                                       /* In an eigenvalue run: */
     double *k_by_generation;
     Entropy entropy;
     Site *starts; /* the source of the next generation */
     long long lost_count;
-    double setup_seconds, inactive_seconds, active_seconds;
+    double unsplit_count;
+    double setup_seconds, window_seconds, inactive_seconds, active_seconds;
 } Results;
 
 Estimate estimate_of(Moments moments, int count);

@@ -13,7 +13,7 @@ static bool start_next(Event *next, Sink *sink, Particle *p)
     u32 history;
 
     if (sink_take_secondary(sink, &site))
-        *next = start_from_site(sink, work->model, p, &site, GLOBAL_SECONDARIES);
+        *next = start_from_site(sink, work->model, p, &site);
     else if (sink_claim_history(sink, &history))
         *next = start_history(sink, work->model, &work->batch, p,
                               work->batch.from_sites ? &work->starts[history] : NULL, history);
@@ -31,6 +31,10 @@ FN void follow_particle(Sink *sink, const Model *model, const Batch *batch, Part
             next = event_collision(sink, model, batch, p);
         if (next == EVENT_OUTGOING)
             next = event_outgoing(sink, model, batch, p);
+        if (next == EVENT_PHOTON)
+            next = event_photon(sink, model, batch, p);
+        if (next == EVENT_WINDOW)
+            next = event_window(sink, model, p);
     }
 }
 
@@ -56,6 +60,7 @@ typedef struct {
     Particle particles[SLOTS];
     uint16_t queues[QUEUES][SLOTS];
     u32 lengths[QUEUES];
+    GArray *secondaries[SLOTS]; /* a slot keeps a history to its end, and so to one order */
 } Pool;
 
 FN void enqueue(Pool *pool, const Model *model, int slot, Event next)
@@ -65,36 +70,31 @@ FN void enqueue(Pool *pool, const Model *model, int slot, Event next)
     pool->queues[queue][pool->lengths[queue]++] = (uint16_t)slot;
 }
 
+/* A slot that finds nothing to start leaves the pool. */
 static void fill_free_slots(Pool *pool, Sink *sink)
 {
-    u32 *free_count = &pool->lengths[FREE_SLOTS];
-
-    while (*free_count > 0) {
-        int slot = pool->queues[FREE_SLOTS][*free_count - 1];
+    while (pool->lengths[FREE_SLOTS] > 0) {
+        int slot = pool->queues[FREE_SLOTS][--pool->lengths[FREE_SLOTS]];
         Event next;
 
-        if (!start_next(&next, sink, &pool->particles[slot]))
-            return;
-        --*free_count;
-        enqueue(pool, sink->work->model, slot, next);
+        sink->sites[BANK_SECONDARY] = pool->secondaries[slot];
+        if (start_next(&next, sink, &pool->particles[slot]))
+            enqueue(pool, sink->work->model, slot, next);
     }
 }
 
 /* A particle that stays in the queue is written back no further than it was read from. */
-FN void run_queue(Pool *pool, Sink *sink, const Model *model, const Batch *batch, int queue,
-                  const Event event)
+FN void run_queue(Pool *pool, Sink *sink, const Model *model, const Batch *batch, int queue)
 {
     u32 length = pool->lengths[queue];
+    Event event = event_of_queue(queue);
 
     pool->lengths[queue] = 0;
     for (u32 n = 0; n < length; n++) {
         int slot = pool->queues[queue][n];
-        Particle *p = &pool->particles[slot];
 
-        enqueue(pool, model, slot,
-                event == EVENT_FLIGHT      ? event_flight(sink, model, batch, p)
-                : event == EVENT_COLLISION ? event_collision(sink, model, batch, p)
-                                           : event_outgoing(sink, model, batch, p));
+        sink->sites[BANK_SECONDARY] = pool->secondaries[slot];
+        enqueue(pool, model, slot, run_event(sink, model, batch, &pool->particles[slot], event));
     }
 }
 
@@ -103,21 +103,22 @@ void schedule_events(Sink *sink)
     const Model model = *sink->work->model;
     const Batch batch = sink->work->batch;
     g_autofree Pool *pool = g_new(Pool, 1);
+    GArray *own = sink->sites[BANK_SECONDARY];
 
     memset(pool->lengths, 0, sizeof pool->lengths);
-    for (int slot = 0; slot < SLOTS; slot++)
+    for (int slot = 0; slot < SLOTS; slot++) {
+        pool->secondaries[slot] = g_array_new(FALSE, FALSE, sizeof(Site));
         enqueue(pool, &model, slot, EVENT_NONE);
+    }
     while (!sink->work->stopped) {
         fill_free_slots(pool, sink);
         int queue = longest_queue(pool->lengths);
 
         if (pool->lengths[queue] == 0)
-            return;
-        if (queue < GEOMETRY_KINDS)
-            run_queue(pool, sink, &model, &batch, queue, EVENT_FLIGHT);
-        else if (queue == QUEUE_OF(EVENT_COLLISION))
-            run_queue(pool, sink, &model, &batch, queue, EVENT_COLLISION);
-        else
-            run_queue(pool, sink, &model, &batch, queue, EVENT_OUTGOING);
+            break;
+        run_queue(pool, sink, &model, &batch, queue);
     }
+    for (int slot = 0; slot < SLOTS; slot++)
+        g_array_unref(pool->secondaries[slot]);
+    sink->sites[BANK_SECONDARY] = own;
 }

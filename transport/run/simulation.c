@@ -2,6 +2,8 @@
 
 #include "common/progress.h"
 #include "transport/run/bank.h"
+#include "transport/run/quality.h"
+#include "transport/windows/magic.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -19,7 +21,8 @@ static bool check_memory(const Problem *problem, GError **error)
     double bytes =
         (double)problem->result_count * BYTES_PER_RESULT +
         (double)settings->particles * (settings->eigenvalue * BYTES_PER_EIGENVALUE_PARTICLE +
-                                       settings->outputs.source * BYTES_PER_SAVED_PARTICLE);
+                                       settings->outputs.source * BYTES_PER_SAVED_PARTICLE +
+                                       has(&problem->model, WINDOWS) * sizeof(u32));
 
     return bytes < skein_host_memory() ||
            fail(error,
@@ -59,13 +62,15 @@ bool simulation_init(Simulation *simulation, const Problem *problem, const Skein
                                                   .site_yield = 1,
                                                   .k = settings->eigenvalue,
                                                   .histories = settings->particles},
-                                        .follows_secondaries = !settings->eigenvalue,
+
                                         .lost_limit = settings->lost_limit},
                                .sinks = g_ptr_array_new_with_free_func((GDestroyNotify)sink_free)};
     g_mutex_init(&work->scores_lock);
     if (!check_memory(problem, error))
         return false;
-    work->scores = g_new0(double, problem->result_count);
+    work->scores = g_new0(double, problem->score_count);
+    work->splits = has(work->model, WINDOWS) ? g_new(u32, settings->particles) : NULL;
+    results->spreads = spreads_new(problem);
     results->tallies = g_new0(Moments, problem->result_count);
     results->globals = g_malloc0_n(settings->most_batches, sizeof *results->globals);
     if (settings->eigenvalue) {
@@ -74,7 +79,7 @@ bool simulation_init(Simulation *simulation, const Problem *problem, const Skein
         entropy_init(&results->entropy, problem);
     }
     for (int thread = 0; thread < device->threads; thread++) {
-        Sink *sink = sink_new(work, problem->result_count);
+        Sink *sink = sink_new(work, problem->score_count);
 
         if (!sink)
             return fail(error, "out of memory for %d threads", device->threads);
@@ -93,6 +98,8 @@ void simulation_clear(Simulation *simulation)
     g_ptr_array_unref(simulation->sinks);
     g_mutex_clear(&simulation->work.scores_lock);
     g_free(simulation->work.scores);
+    g_free(simulation->work.splits);
+    g_free(simulation->results.spreads);
     g_free(simulation->results.tallies);
     g_free(simulation->results.globals);
     g_free(simulation->results.starts);
@@ -121,7 +128,8 @@ static char *describe_loss(const LostParticle *lost, const Simulation *simulatio
         [LOST_IN_VOID] = "flies through void for ever: a boundary condition is missing",
         [LOST_ENDLESS] = "never ends: nothing absorbs it or lets it out",
         [LOST_AT_SOURCE] = "could not start: the source misses the geometry or its constraints",
-        [LOST_TOO_HEAVY] = "would leave over 1000 fission neutrons: its weight or 1/k is too large",
+        [LOST_TOO_HEAVY] =
+            "would leave over 1000 particles at once: its weight or 1/k is too large",
         [LOST_IN_OVERLAP] = "finds that they overlap"};
     g_autofree char *cell =
         lost->last_cell == NONE ? g_strdup("")
@@ -178,13 +186,33 @@ static void collect_globals(Simulation *simulation)
         memset(sink->globals, 0, sizeof sink->globals);
     }
     /* As in OpenMC, these are per unit of weight that starts, and tallies are per history. */
-    double started = sums[GLOBAL_SOURCE] > 0 ? sums[GLOBAL_SOURCE] : 1;
+    double nominal = sums[GLOBAL_SOURCE] + sums[GLOBAL_PHOTON_SOURCE],
+           started = nominal > 0 ? nominal : 1;
 
     for (int which = 0; which < GLOBAL_RESULTS; which++)
         results->globals[results->batches][which] += sums[which] / started / settings->generations;
+    results->unsplit_count += sums[GLOBAL_UNSPLIT];
     if (settings->eigenvalue)
         results->k_by_generation[results->generations] = sums[GLOBAL_K_TRACK] / started;
     results->generations++;
+}
+
+/* Leaves the tally's scores at 0. */
+static void add_batch(Moments *moments, double *scores, const Tally *tally, int particles,
+                      double scale)
+{
+    double *whole = scores + tally->first_score;
+
+    for (int part = 1; part < parts_of(tally, particles); part++)
+        for (int r = 0; r < tally->size; r++)
+            whole[r] += whole[part * tally->size + r];
+    for (int r = 0; r < tally->size; r++) {
+        double value = whole[r] * scale;
+
+        moments[tally->first_result + r].sum += value;
+        moments[tally->first_result + r].squares += value * value;
+    }
+    memset(whole, 0, (size_t)parts_of(tally, particles) * tally->size * sizeof *whole);
 }
 
 static void collect_scores(Simulation *simulation)
@@ -199,14 +227,10 @@ static void collect_scores(Simulation *simulation)
         settings->particles;
 
     for (guint s = 0; s < simulation->sinks->len; s++)
-        sink_merge_scores(simulation->sinks->pdata[s], problem->result_count);
-    for (int r = 0; r < problem->result_count; r++) {
-        double value = scores[r] * scale;
-
-        results->tallies[r].sum += value;
-        results->tallies[r].squares += value * value;
-        scores[r] = 0;
-    }
+        sink_merge_scores(simulation->sinks->pdata[s], problem->score_count);
+    spreads_add(results->spreads, problem, scores, scale);
+    for (guint t = 0; t < problem->tallies->len; t++)
+        add_batch(results->tallies, scores, &problem->model.tallies[t], settings->particles, scale);
     results->active_batches++;
 }
 
@@ -236,6 +260,8 @@ static bool run_generation(Simulation *simulation, GError **error)
 
     work->batch.number = results->generations;
     work->next_history = 0;
+    if (work->splits)
+        memset(work->splits, 0, settings->particles * sizeof *work->splits);
     skein_launch(&simulation->device, run_thread, simulation,
                  simulation->on_gpu ? 1 : simulation->device.threads);
     if ((simulation->on_gpu && !check_gpu(simulation->device.gpu, error)) ||
@@ -263,6 +289,8 @@ bool simulation_run_batch(Simulation *simulation, GError **error)
             return false;
     if (active)
         collect_scores(simulation);
+    if (active && magic_update(simulation->problem, results) && simulation->on_gpu)
+        gpu_schedule_send_model(simulation->on_gpu);
     results->batches++;
     *(active ? &results->active_seconds : &results->inactive_seconds) += wall_seconds() - start;
     return true;

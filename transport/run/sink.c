@@ -5,25 +5,31 @@
 /* Few enough that threads finish together, and enough that they rarely meet at the counter. */
 enum { HISTORIES_PER_CLAIM = 16 };
 /* Chains stay far below this even at k = 0.999. */
-enum { MAX_WAITING_SECONDARIES = 1 << 15, MAX_WAITING_PER_PARTICLE = 64 };
+enum {
+    MAX_WAITING_SECONDARIES = 1 << 15,
+    MAX_WAITING_PER_PARTICLE = 64,
+    MAX_WAITING_WITH_WINDOWS = 512
+};
 
-Sink *sink_new(BatchWork *work, int result_count)
+Sink *sink_new(BatchWork *work, int score_count)
 {
-    bool has_copy = result_count <= PRIVATE_RESULTS;
-    Sink *sink = skein_buffer_new(sizeof *sink + (has_copy ? result_count * sizeof(double) : 0));
+    bool has_copy = score_count <= PRIVATE_SCORES;
+    Sink *sink = skein_buffer_new(sizeof *sink + (has_copy ? score_count * sizeof(double) : 0));
 
     if (!sink)
         return NULL;
     sink->work = work;
     sink->scores = has_copy ? (double *)(sink + 1) : NULL;
-    sink->sites = g_array_new(FALSE, FALSE, sizeof(Site));
+    for (int bank = 0; bank < BANKS; bank++)
+        sink->sites[bank] = g_array_new(FALSE, FALSE, sizeof(Site));
     sink->lost = g_array_new(FALSE, FALSE, sizeof(LostParticle));
     return sink;
 }
 
 void sink_free(Sink *sink)
 {
-    g_array_unref(sink->sites);
+    for (int bank = 0; bank < BANKS; bank++)
+        g_array_unref(sink->sites[bank]);
     g_array_unref(sink->lost);
     skein_buffer_free(sink);
 }
@@ -34,15 +40,15 @@ void sink_flush_buffer(Sink *sink)
 
     g_mutex_lock(&sink->work->scores_lock);
     for (int s = 0; s < sink->buffered; s++)
-        scores[sink->buffer[s].result] += sink->buffer[s].amount;
+        scores[sink->buffer[s].place] += sink->buffer[s].amount;
     g_mutex_unlock(&sink->work->scores_lock);
     sink->buffered = 0;
 }
 
-void sink_merge_scores(Sink *sink, int result_count)
+void sink_merge_scores(Sink *sink, int score_count)
 {
     sink_flush_buffer(sink);
-    for (int r = 0; sink->scores && r < result_count; r++) {
+    for (int r = 0; sink->scores && r < score_count; r++) {
         sink->work->scores[r] += sink->scores[r];
         sink->scores[r] = 0;
     }
@@ -70,9 +76,9 @@ bool sink_claim_history(Sink *sink, u32 *history)
 
 bool sink_take_secondary(Sink *sink, Site *site)
 {
-    GArray *sites = sink->sites;
+    GArray *sites = sink->sites[BANK_SECONDARY];
 
-    if (!sink->work->follows_secondaries || sites->len == 0 || sink->work->stopped)
+    if (sites->len == 0 || sink->work->stopped)
         return false;
     *site = g_array_index(sites, Site, sites->len - 1);
     g_array_set_size(sites, sites->len - 1);
@@ -81,16 +87,18 @@ bool sink_take_secondary(Sink *sink, Site *site)
 
 void sink_check_secondaries(Sink *sink)
 {
-    if (sink->work->follows_secondaries &&
-        sink->sites->len >
-            MAX_WAITING_SECONDARIES + (u64)MAX_WAITING_PER_PARTICLE * sink->work->in_flight)
-        sink->work->stopped = sink->work->multiplies_without_end = true;
+    BatchWork *work = sink->work;
+    u64 each = work->splits ? MAX_WAITING_WITH_WINDOWS : MAX_WAITING_PER_PARTICLE;
+
+    if (sink->sites[BANK_SECONDARY]->len > MAX_WAITING_SECONDARIES + each * work->in_flight)
+        work->stopped = work->multiplies_without_end = true;
 }
 
-void sink_site(Sink *sink, const Site *site)
+bool sink_site(Sink *sink, int bank, const Site *site)
 {
-    g_array_append_vals(sink->sites, site, 1);
+    g_array_append_vals(sink->sites[bank], site, 1);
     sink_check_secondaries(sink);
+    return true;
 }
 
 void sink_lost(Sink *sink, const LostParticle *lost)

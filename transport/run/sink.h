@@ -12,8 +12,8 @@ typedef struct {
     const Model *model;
     Batch batch;
     const Site *starts;
-    bool follows_secondaries; /* otherwise they are banked for the next batch */
-    double *scores;           /* by result */
+    double *scores;
+    u32 *splits; /* by history, with windows */
     GMutex scores_lock;
     u32 in_flight; /* on a GPU; each may leave secondaries waiting */
     atomic_uint next_history;
@@ -24,13 +24,13 @@ typedef struct {
 } BatchWork;
 
 typedef struct {
-    i32 result;
+    i32 place;
     double amount;
 } BufferedScore;
 
-/* Tallies of up to this many results get a copy in each thread. Larger ones are scored into a
+/* Tallies of up to this many scores get a copy in each thread. Larger ones are scored into a
  * buffer, which is added to the shared array whenever it fills. */
-enum { PRIVATE_RESULTS = 1 << 17, BUFFERED_SCORES = 2048 };
+enum { PRIVATE_SCORES = 1 << 17, BUFFERED_SCORES = 2048 };
 
 typedef struct {
     double globals[GLOBAL_RESULTS];
@@ -38,17 +38,17 @@ typedef struct {
     double *scores; /* or NULL */
     int buffered;
     BufferedScore buffer[BUFFERED_SCORES];
-    GArray *sites;                 /* in order of birth */
+    GArray *sites[BANKS];          /* in order of birth */
     GArray *lost;                  /* of LostParticle */
     u32 next_history, end_history; /* that it has claimed */
 } Sink;
 
 /* NULL if there is no memory. */
-Sink *sink_new(BatchWork *work, int result_count);
+Sink *sink_new(BatchWork *work, int score_count);
 void sink_free(Sink *sink);
 
 /* Adds the thread's scores to the shared array, and zeroes them. */
-void sink_merge_scores(Sink *sink, int result_count);
+void sink_merge_scores(Sink *sink, int score_count);
 void sink_flush_buffer(Sink *sink);
 
 /* False when the batch has no history left. */
@@ -64,25 +64,23 @@ FN void sink_global(Sink *sink, int which, double amount)
     sink->globals[which] += amount;
 }
 
-FN void sink_score(Sink *sink, i32 result, double amount)
+FN void sink_score(Sink *sink, i32 place, double amount)
 {
     if (sink->scores) {
-        sink->scores[result] += amount;
+        sink->scores[place] += amount;
         return;
     }
-    sink->buffer[sink->buffered++] = (BufferedScore){result, amount};
+    sink->buffer[sink->buffered++] = (BufferedScore){place, amount};
     if (sink->buffered == BUFFERED_SCORES)
         sink_flush_buffer(sink);
 }
 
-FN bool sink_make_room(Sink *sink, u32 count)
+FN u32 sink_splits(Sink *sink, u32 history, u32 added)
 {
-    (void)sink;
-    (void)count;
-    return true;
+    return (sink->work->splits[history] += added) - added;
 }
 
-void sink_site(Sink *sink, const Site *site);
+bool sink_site(Sink *sink, int bank, const Site *site);
 void sink_lost(Sink *sink, const LostParticle *lost);
 
 /* The losses that end a run at once. */
