@@ -12,7 +12,8 @@ add_library(skein_transport STATIC
   input/xml.c
   run/bank.c run/entropy.c run/gpu_schedule.c run/quality.c run/results.c run/schedule.c
   run/simulation.c run/sink.c
-  windows/magic.c
+  windows/automatic.c windows/chain.c windows/importance.c windows/magic.c windows/partition.c
+  windows/pilot.c windows/worth.c
   output/files.c output/h5.c output/meshes.c output/report.c output/statepoint.c output/summary.c
   output/tally_text.c output/windows.c saved_site.c)
 skein_embed_kernels(skein_transport transport_kernel_text
@@ -24,7 +25,8 @@ skein_embed_kernels(skein_transport transport_kernel_text
   kernels/cascade.h kernels/windows.h kernels/detectors.h kernels/births.h kernels/events.h
   kernels/device.h)
 # Pairing a particle's numbers in vectors stalls on the single stores that came just before.
-set_source_files_properties(run/schedule.c PROPERTIES COMPILE_OPTIONS -fno-tree-vectorize)
+set_source_files_properties(run/schedule.c windows/pilot.c
+  PROPERTIES COMPILE_OPTIONS -fno-tree-vectorize)
 target_include_directories(skein_transport SYSTEM PUBLIC ${HDF5_INCLUDE_DIRS})
 target_link_libraries(skein_transport PUBLIC skein_common PkgConfig::LIBXML ${HDF5_C_LIBRARIES})
 

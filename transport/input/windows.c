@@ -203,7 +203,7 @@ static void reserve_automatic(Reader *r)
         set.bounds = add_room(r->reals, 2 * MOST_AUTO_WINDOWS);
         add_entries(r->windows, &set, 1);
     }
-    r->facts.window_checks = AT_COLLISIONS | AT_BIRTHS;
+    r->facts.window_checks = AT_COLLISIONS | AT_BIRTHS | AT_PAUSES;
 }
 
 void read_windows(Reader *r, xmlNode *settings)

@@ -147,6 +147,15 @@ FN Event cross_surface(Sink *sink, const Model *model, const Batch *batch, Parti
     return flight_after(model, AT_SURFACES);
 }
 
+/* A flight has no memory, so the rest of it can be drawn afresh. */
+FN Event pause_flight(Particle *p, double length)
+{
+    shorten_distances(p, length);
+    p->depth_left = optical_depth(wide_word(draw(&p->random)));
+    p->pauses = false;
+    return EVENT_WINDOW;
+}
+
 /* To the next collision, or across the next boundary if that comes first. */
 FN Event event_flight(Sink *sink, const Model *model, const Batch *batch, Particle *p)
 {
@@ -179,6 +188,8 @@ FN Event event_flight(Sink *sink, const Model *model, const Batch *batch, Partic
         score_hit(sink, model, p, responses, ON_TRACKS, &hit);
     }
     advance(p, length);
+    if (has(model, WINDOWS) && collides && p->pauses)
+        return pause_flight(p, length);
     if (collides)
         return has(model, PHOTONS) && p->kind == PHOTON ? EVENT_PHOTON : EVENT_COLLISION;
     p->depth_left -= length * total;
@@ -394,7 +405,7 @@ FN Event event_photon(Sink *sink, const Model *model, const Batch *batch, Partic
 }
 
 /* Copies share the particle's lot, which may already have shaped its flight. */
-FN Event event_window(Sink *sink, const Model *model, Particle *p)
+FN Event apply_window(Sink *sink, const Model *model, Particle *p)
 {
     WindowPlace place = find_window(model, p);
 
@@ -423,6 +434,20 @@ FN Event event_window(Sink *sink, const Model *model, Particle *p)
     sink_splits(sink, p->history, verdict.copies - 1);
     p->weight = site.weight;
     return EVENT_FLIGHT;
+}
+
+/* The rare long flights carry much of what gets through a wall, so they must be split on the way.
+ */
+FN Event event_window(Sink *sink, const Model *model, Particle *p)
+{
+    Event next = apply_window(sink, model, p);
+
+    if (next == EVENT_FLIGHT && (model->facts.window_checks & AT_PAUSES) &&
+        p->depth_left > PAUSE_DEPTH) {
+        p->depth_left = PAUSE_DEPTH;
+        p->pauses = true;
+    }
+    return next;
 }
 
 FN Event run_event(Sink *sink, const Model *model, const Batch *batch, Particle *p, Event event)

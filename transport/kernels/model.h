@@ -256,7 +256,7 @@ typedef struct {
 enum { CONTINUOUS = 1, PHOTONS = 2, WINDOWS = 4, DETECTORS = 8 };
 /* Where windows act. Those that act at births hold as they stand, whatever a history starts with.
  */
-enum { AT_COLLISIONS = 1, AT_SURFACES = 2, AT_BIRTHS = 4 };
+enum { AT_COLLISIONS = 1, AT_SURFACES = 2, AT_BIRTHS = 4, AT_PAUSES = 8 };
 
 typedef struct {
     double least_weight, survivor_weight;           /* both 0 without survival biasing */

@@ -43,6 +43,7 @@ typedef struct {
     u32 flights;
     u32 sites_banked;               /* by an event that waits for room */
     f32 window_scale, window_shift; /* of its history's windows, and of its own */
+    i32 pauses; /* for its window where the depth runs out, instead of colliding */
     i32 kind, group, mixture;
     i32 level_count;
     i32 levels_measured; /* the distances of the deeper ones are out of date */
@@ -70,6 +71,7 @@ FN void begin_particle(Particle *p, const Site *site)
     p->flights = p->sites_banked = 0;
     p->window_scale = site->window_scale;
     p->window_shift = 1;
+    p->pauses = false;
     p->kind = site->kind;
     p->weight = site->weight;
     p->group = site->group;
@@ -102,6 +104,7 @@ FN void begin_particle(Particle *p, const Site *site)
         (to)->window_scale = (from)->window_scale;                                                 \
         (to)->window_shift = (from)->window_shift;                                                 \
         (to)->kind = (from)->kind;                                                                 \
+        (to)->pauses = (from)->pauses;                                                             \
         (to)->group = (from)->group;                                                               \
         (to)->mixture = (from)->mixture;                                                           \
         UNROLL for (int n = 0; n < REMEMBERED; n++)(to)->remembered[n] = NONE;                     \
@@ -167,6 +170,12 @@ typedef struct {
     i32 other_cell; /* of an overlap */
     i32 loss;
 } LostParticle;
+
+/* The losses that end a run at once. */
+FN bool is_fatal(const LostParticle *lost)
+{
+    return lost->loss != LOST_IN_GAP && lost->loss != LOST_IN_VOID;
+}
 
 #define MAX_FLIGHTS 20000000U
 /* From one collision. */

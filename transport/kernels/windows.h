@@ -5,6 +5,9 @@
 #include "transport/kernels/mesh.h"
 #include "transport/kernels/particle.h"
 
+/* Mean free paths that a particle may fly between checks, with AT_PAUSES. */
+#define PAUSE_DEPTH 1.5
+
 /* A particle's place in the first set that covers it. */
 typedef struct {
     i32 set, index; /* the first is NONE if none does */

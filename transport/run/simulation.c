@@ -3,6 +3,7 @@
 #include "common/progress.h"
 #include "transport/run/bank.h"
 #include "transport/run/quality.h"
+#include "transport/windows/automatic.h"
 #include "transport/windows/magic.h"
 
 #include <stdio.h>
@@ -276,11 +277,28 @@ static bool run_generation(Simulation *simulation, GError **error)
     return prepare_next_source(simulation, error);
 }
 
+static void run_pilots(Simulation *simulation)
+{
+    double start = wall_seconds();
+    int pilots = choose_windows(simulation->problem, simulation->work.batch,
+                                simulation->work.starts, &simulation->device);
+
+    if (simulation->on_gpu)
+        gpu_schedule_send_model(simulation->on_gpu);
+    simulation->results.window_seconds = wall_seconds() - start;
+    fprintf(stderr, "chose weight windows from %d pilot runs in %.3g s\n", pilots,
+            simulation->results.window_seconds);
+}
+
 bool simulation_run_batch(Simulation *simulation, GError **error)
 {
     const Settings *settings = &simulation->problem->settings;
     Results *results = &simulation->results;
     bool active = results->batches >= settings->inactive;
+
+    if (simulation->problem->overrides.chooses_windows && results->batches == settings->inactive)
+        run_pilots(simulation);
+
     double start = wall_seconds();
 
     simulation->work.batch.tallies_on = active;

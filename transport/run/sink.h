@@ -83,10 +83,4 @@ FN u32 sink_splits(Sink *sink, u32 history, u32 added)
 bool sink_site(Sink *sink, int bank, const Site *site);
 void sink_lost(Sink *sink, const LostParticle *lost);
 
-/* The losses that end a run at once. */
-FN bool is_fatal(const LostParticle *lost)
-{
-    return lost->loss != LOST_IN_GAP && lost->loss != LOST_IN_VOID;
-}
-
 #endif
