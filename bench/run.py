@@ -11,6 +11,7 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
 
+from shielding import thick_cask
 from timing import Comparison, Timer, compare, execute, native_flags, whole_process
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -107,10 +108,23 @@ CONTINUOUS_CASES = {
 }
 
 
-def transport(binaries: Path, folder: Path) -> Iterator[Comparison]:
+def find_openmc() -> str | None:
     openmc = os.environ.get("SKEIN_OPENMC") or shutil.which("openmc")
     if not openmc:
         skip("put openmc on the PATH or in SKEIN_OPENMC, as the peer of skein-transport")
+    return openmc
+
+
+def shielding(binaries: Path, folder: Path) -> Iterator[Comparison]:
+    if not os.environ.get("OPENMC_CROSS_SECTIONS"):
+        skip("set OPENMC_CROSS_SECTIONS for the thick cask")
+    elif openmc := find_openmc():
+        model = EXAMPLES / "transport/cask-thick/model.xml"
+        yield from thick_cask(binaries / "skein-transport", openmc, model, folder)
+
+
+def transport(binaries: Path, folder: Path) -> Iterator[Comparison]:
+    if not (openmc := find_openmc()):
         return
     cases = [("c5g7-2d", "history", 1500), ("c5g7-2d", "event", 1500)]
     if os.environ.get("OPENMC_CROSS_SECTIONS"):
@@ -134,6 +148,7 @@ PARTS: dict[str, Callable[[Path, Path], Iterator[Comparison]]] = {
     "shapes": shapes,
     "ising": ising,
     "transport": transport,
+    "shielding": shielding,
 }
 
 

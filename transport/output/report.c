@@ -8,7 +8,10 @@
 static void append_estimate(GString *text, const Settings *settings, const char *name,
                             Estimate estimate)
 {
-    g_string_append_printf(text, "%-18s = %.5f +/- %.5f", name, estimate.mean, estimate.sigma);
+    bool is_tiny = estimate.mean != 0 && fabs(estimate.mean) < 1e-3;
+
+    g_string_append_printf(text, is_tiny ? "%-18s = %.2e +/- %.1e" : "%-18s = %.5f +/- %.5f", name,
+                           estimate.mean, estimate.sigma);
     if (settings->eigenvalue)
         g_string_append_printf(text, " (%.5f with correlation)", estimate.correlated);
     g_string_append_c(text, '\n');
