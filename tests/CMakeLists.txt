@@ -96,6 +96,6 @@ if(SKEIN_TRANSPORT)
   add_c_test(transport_sampling transport/sampling.c skein_transport)
   add_executable(transport_collide transport/collide.c)
   target_link_libraries(transport_collide PRIVATE skein_transport)
-  add_python_tests(transport GPUS transport_answers transport_continuous
-    OPENCL transport_geometry transport_input)
+  add_python_tests(transport GPUS transport_answers transport_continuous transport_photons
+    OPENCL transport_detectors transport_geometry transport_input transport_windows)
 endif()

@@ -6,6 +6,7 @@ dictionary with the key "" is a dataset that has attributes.
 
 import h5py
 import numpy as np
+from models import solve_continuous
 
 BOLTZMANN = 8.617333262e-5
 GRID = [1e-5, 2e7]
@@ -69,9 +70,9 @@ def spectrum(*tables, **form):
     )
 
 
-def product(*laws, count=1, mode="prompt"):
+def product(*laws, count=1, mode="prompt", particle="neutron"):
     return {
-        "@particle": "neutron",
+        "@particle": particle,
         "@emission_mode": mode,
         "@n_distribution": len(laws),
         "yield": constant(count),
@@ -117,18 +118,64 @@ def binding(inelastic, elastic=None, section=1.0):
     }
 
 
+def element(incoherent=0.0, photoelectric=0.0, pair=0.0, coherent=0.0, subshells=None):
+    """Its electrons are free and all but at rest. Sections are in barns at 1 keV and 100 MeV."""
+
+    def section(value):
+        return {"xs": {"": np.broadcast_to(value, 2), "@threshold_idx": 0}}
+
+    names = list(subshells or {})
+    profile = {"num_electrons": [1.0], "binding_energy": [0.0], "pz": [0, 1e-4], "J": [[1.0, 1]]}
+    return {
+        "@Z": 1,
+        "energy": [1e3, 1e8],
+        "incoherent": section(incoherent) | {"scattering_factor": function([0, 1e9], [1, 1])},
+        "coherent": section(coherent) | {"integrated_scattering_factor": [[0, 1e12], [0, 1.0]]},
+        "photoelectric": section(photoelectric),
+        "pair_production_nuclear": section(pair),
+        "compton_profiles": profile,
+        "subshells": ({"@designators": np.array(names, dtype="S")} if names else {})
+        | {name: section(own.pop("section")) | own for name, own in (subshells or {}).items()},
+    }
+
+
 def write_library(folder, **evaluations):
-    """Names that start with c_ are S(a,b) tables."""
+    """Names that start with c_ are S(a,b) tables, and photon_X is the element X."""
     folder.mkdir(exist_ok=True)
     listed = ""
-    for name, items in evaluations.items():
-        kind = "thermal" if name.startswith("c_") else "neutron"
-        with h5py.File(folder / f"{name}.h5", "w") as file:
+    for key, items in evaluations.items():
+        name = key.removeprefix("photon_")
+        kind = "thermal" if name.startswith("c_") else "neutron" if name == key else "photon"
+        with h5py.File(folder / f"{key}.h5", "w") as file:
             store(file, {"@filetype": f"data_{kind}", "@version": [3, 0], name: items})
-        listed += f'<library materials="{name}" path="{name}.h5" type="{kind}"/>\n'
+        listed += f'<library materials="{name}" path="{key}.h5" type="{kind}"/>\n'
     (folder / "cross_sections.xml").write_text(f"<cross_sections>\n{listed}</cross_sections>")
 
 
+def solve_with(folder, text, *options, **evaluations):
+    write_library(folder, **evaluations)
+    return solve_continuous(folder, text, *options)
+
+
+def line(energy, particle="neutron", more=""):
+    return (
+        f'<source particle="{particle}"><energy type="discrete" parameters="{energy} 1"/>'
+        f"{more}</source>"
+    )
+
+
+def shells(*radii):
+    """Cells 1, 2, ... of material 1 between spheres with the same numbers."""
+    text = "".join(
+        f'<surface id="{n}" type="sphere" coeffs="0 0 0 {radius}"/>'
+        f'<cell id="{n}" material="1" region="{f"{n - 1} " * (n > 1)}-{n}"/>'
+        for n, radius in enumerate(radii, 1)
+    )
+    return text.replace(f'0 {radii[-1]}"', f'0 {radii[-1]}" boundary="vacuum"')
+
+
+LOCAL_ELECTRONS = """<photon_transport>true</photon_transport>
+<electron_treatment>led</electron_treatment>"""
 ONE_NUCLIDE = '<density units="sum"/><nuclide name="X" ao="1"/>'
 EVERYWHERE = '<cell id="1" material="1"/>'
 

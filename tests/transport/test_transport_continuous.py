@@ -3,17 +3,20 @@
 import numpy as np
 import pytest
 from commands import ON_GPU, run
-from models import TRANSPORT, assert_agrees, solve_continuous, tally
+from models import TRANSPORT, assert_agrees, tally
 from nuclides import (
     BOLTZMANN,
     ONE_NUCLIDE,
     binding,
     function,
+    line,
     model,
     nuclide,
     product,
     reaction,
     scatterer,
+    shells,
+    solve_with,
     spectrum,
     write_library,
 )
@@ -29,18 +32,7 @@ FUEL = nuclide(
     }
 )
 ABSORBER = nuclide({102: reaction(1)})
-SHELLS = """<surface id="1" type="sphere" coeffs="0 0 0 0.5"/>
-    <surface id="2" type="sphere" coeffs="0 0 0 1" boundary="vacuum"/>
-    <cell id="1" material="1" region="-1"/><cell id="2" material="1" region="1 -2"/>"""
-
-
-def line(energy):
-    return f'<source><energy type="discrete" parameters="{energy} 1"/></source>'
-
-
-def solve(folder, text, *options, **evaluations):
-    write_library(folder, **evaluations)
-    return solve_continuous(folder, text, *options)
+SHELLS = shells(0.5, 1)
 
 
 @pytest.mark.parametrize("survival", ["false", "true"])
@@ -51,7 +43,9 @@ def test_an_infinite_medium_by_every_estimator(tmp_path, survival):
     tallies = "".join(tally(n, scores, estimator=name) for n, name in enumerate(estimators, 1))
     settings = f"<survival_biasing>{survival}</survival_biasing>"
     settings += "<generations_per_batch>2</generations_per_batch>"
-    found = solve(tmp_path, model(settings=settings, tallies=tallies, mode="eigenvalue"), X=FUEL)
+    found = solve_with(
+        tmp_path, model(settings=settings, tallies=tallies, mode="eigenvalue"), X=FUEL
+    )
     assert_agrees(found.k, 1)
     for number in (1, 2, 3):
         sections = [1, 3.75, 2.25, 1.5, 0.5, 1.25, 1e8, 0.25, 0.25, 2, 1]
@@ -65,7 +59,7 @@ def test_an_infinite_medium_by_every_estimator(tmp_path, survival):
 def test_subcritical_multiplication_by_nuclide(tmp_path):
     material = ONE_NUCLIDE + '<nuclide name="Y" ao="0.25"/>'
     tallies = '<tally id="1" nuclides="X y total" scores="(n,gamma) nu-fission"/>'
-    found = solve(tmp_path, model(material, tallies=tallies), X=FUEL, Y=ABSORBER)
+    found = solve_with(tmp_path, model(material, tallies=tallies), X=FUEL, Y=ABSORBER)
     assert_agrees(found.tallies[1], [3, 5, 1, 0, 4, 5])
     assert_agrees(found.own["born_in_fission"][:2], 5)
 
@@ -75,7 +69,7 @@ def test_many_nuclides_are_each_hit_in_proportion(tmp_path):
     material = '<density units="sum"/>'
     material += "".join(f'<nuclide name="{name}" ao="{name[1:]}"/>' for name in names)
     tallies = f'<tally id="1" nuclides="{" ".join(names)}" scores="total" estimator="analog"/>'
-    found = solve(tmp_path, model(material, tallies=tallies), **dict.fromkeys(names, ABSORBER))
+    found = solve_with(tmp_path, model(material, tallies=tallies), **dict.fromkeys(names, ABSORBER))
     assert_agrees(found.tallies[1], np.arange(1, 13) / 78)
 
 
@@ -86,7 +80,7 @@ def test_slowing_down_in_hydrogen_at_rest(tmp_path):
     tallies = tally(1, "total", ("energy", edges))
     tallies += tally(2, "scatter", ("energyout", edges), estimator="analog")
     text = model(settings=settings, tallies=tallies)
-    found = solve(tmp_path, text, "--no-thermal-motion", X=scatterer(2, 1.0))
+    found = solve_with(tmp_path, text, "--no-thermal-motion", X=scatterer(2, 1.0))
     assert_agrees(found.tallies[1], np.log([1, 10, 100, 100]))
     assert_agrees(found.tallies[2], [0.9, *np.log([10, 100, 100])])
 
@@ -105,7 +99,9 @@ def test_density_units(tmp_path, density, kind, atoms):
     material = f'<density {density}/><nuclide name="X" {kind}="1"/><nuclide name="Y" {kind}="3"/>'
     tallies = '<tally id="1" nuclides="X Y" scores="total"/>' + tally(2, "flux")
     heavy = nuclide({102: reaction(1)}, mass=20.0)
-    found = solve(tmp_path, model(material, tallies=tallies), "-n", 10, X=ABSORBER, Y=heavy).tallies
+    found = solve_with(
+        tmp_path, model(material, tallies=tallies), "-n", 10, X=ABSORBER, Y=heavy
+    ).tallies
     np.testing.assert_allclose(found[1][0] / found[2][0], atoms, rtol=1e-5)
 
 
@@ -115,7 +111,7 @@ WARMING = nuclide({102: reaction({300: 1, 900: 3})}, temperatures=(300, 900))
 def test_temperatures_by_cell_and_material(tmp_path):
     geometry = SHELLS.replace('region="-1"', 'region="-1" temperature="893"')
     text = model(ONE_NUCLIDE + "<temperature>305</temperature>", geometry)
-    assert_agrees(solve(tmp_path, text, X=WARMING).leakage, np.exp(-2))
+    assert_agrees(solve_with(tmp_path, text, X=WARMING).leakage, np.exp(-2))
 
 
 def test_interpolated_temperatures(tmp_path):
@@ -123,7 +119,9 @@ def test_interpolated_temperatures(tmp_path):
     text = model(
         geometry=SHELLS, settings=settings + "<temperature_default>450</temperature_default>"
     )
-    assert_agrees(solve(tmp_path, text, X=WARMING).leakage, 0.75 * np.exp(-1) + 0.25 * np.exp(-3))
+    assert_agrees(
+        solve_with(tmp_path, text, X=WARMING).leakage, 0.75 * np.exp(-1) + 0.25 * np.exp(-3)
+    )
 
 
 @pytest.mark.parametrize(
@@ -135,7 +133,7 @@ def test_a_band_of_a_probability_table_holds_across_cells(tmp_path, energy, sett
     rules = {"@interpolation": 2, "@inelastic": -1, "@absorption": -1, "@multiply_smooth": 1}
     bands = {"294K": {"energy": [1e3, 1e4], "table": [table] * 2, **rules}}
     text = model(geometry=SHELLS, settings=line(energy) + setting)
-    found = solve(tmp_path, text, X=nuclide({102: reaction(2)}, urr=bands))
+    found = solve_with(tmp_path, text, X=nuclide({102: reaction(2)}, urr=bands))
     assert_agrees(found.leakage, np.dot([0.3, 0.7], np.exp(-np.array(sections))))
 
 
@@ -145,7 +143,7 @@ def test_binding_replaces_its_fraction_of_elastic_scattering(tmp_path):
     material = ONE_NUCLIDE + '<sab name="c_X" fraction="0.25"/>'
     tallies = tally(1, "flux elastic", ("energy", "0 4 10"))
     text = model(material, SHELLS, line(5), tallies)
-    found = solve(tmp_path, text, X=scatterer(2, 1.0), c_X=binding(law, section=6))
+    found = solve_with(tmp_path, text, X=scatterer(2, 1.0), c_X=binding(law, section=6))
     flux, rate = found.tallies[1][0].reshape(2, 2).T
     np.testing.assert_allclose(rate / flux, [3, 2], rtol=1e-6)
 
@@ -155,7 +153,7 @@ def test_an_energy_function_and_a_particle_filter(tmp_path):
           interpolation="log-log"/>
         <filter id="2" type="particle" bins="photon neutron"/>
         <tally id="1" filters="1 2" scores="absorption" estimator="collision"/>"""
-    found = solve(tmp_path, model(settings=line(10) + line(200), tallies=tallies), X=ABSORBER)
+    found = solve_with(tmp_path, model(settings=line(10) + line(200), tallies=tallies), X=ABSORBER)
     assert_agrees(found.tallies[1], [0, 4])
 
 
@@ -163,8 +161,8 @@ def test_an_energy_function_and_a_particle_filter(tmp_path):
 def test_a_gpu_runs_the_histories_of_the_cpu(tmp_path):
     material = ONE_NUCLIDE + '<nuclide name="Y" ao="3"/>'
     text = model(material, SHELLS, line(3), tally(1, "flux fission", ("energy", "0 0.1 1 1e3 1e7")))
-    cpu = solve(tmp_path / "cpu", text, "--device", "cpu", X=FUEL, Y=scatterer(3, 1.0))
-    gpu = solve(tmp_path / "gpu", text, X=FUEL, Y=scatterer(3, 1.0))
+    cpu = solve_with(tmp_path / "cpu", text, "--device", "cpu", X=FUEL, Y=scatterer(3, 1.0))
+    gpu = solve_with(tmp_path / "gpu", text, X=FUEL, Y=scatterer(3, 1.0))
     np.testing.assert_allclose(gpu.tallies[1][0], cpu.tallies[1][0], rtol=1e-5)
 
 

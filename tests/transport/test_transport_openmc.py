@@ -20,6 +20,7 @@ from models import (
     needs_data,
     needs_openmc,
     prepare,
+    ray,
     solve,
     tally,
 )
@@ -102,3 +103,36 @@ def test_killing_rejected_sites_as_openmc_does(tmp_path, source):
     ours, theirs = solve(tmp_path / "skein", text), Statepoint(tmp_path / "openmc")
     assert_agrees(ours.leakage, *theirs.leakage)
     assert_agrees(ours.tallies[1], *theirs.tallies[1])
+
+
+@needs_data
+@pytest.mark.parametrize("mode", ["eigenvalue", "fixed source"])
+def test_photons_windows_and_a_biased_source_in_both(tmp_path, mode):
+    python = Path(OPENMC).with_name("python")
+    script = Path(__file__).with_name("photons_in_both_codes.py")
+    found = json.loads(run(python, "-B", script, TRANSPORT, OPENMC, mode, cwd=tmp_path).stdout)
+    for ours, theirs in zip(*found, strict=True):
+        assert_alike(np.array(ours), *theirs, widening=1.2)
+
+
+def test_each_code_reads_the_windows_that_the_other_generates(tmp_path):
+    generator = """<mesh id="9" dimension="3 2 2" lower_left="-6 -6 -5" upper_right="6 6 5"/>
+        <weight_window_generators><weight_windows_generator><mesh>9</mesh><method>magic</method>
+        <energy_bounds>0 1 2e7</energy_bounds><particle_type>neutron</particle_type>
+        <max_realizations>20</max_realizations><update_interval>1</update_interval>
+        <on_the_fly>true</on_the_fly></weight_windows_generator></weight_window_generators>"""
+    plain = model(MIXED_GEOMETRY, ray("1 1 1", "0 0 -1"), tally(1, "flux", ("cell", "1 2 3")))
+    expected, lowers = solve(tmp_path, plain).tallies[1], []
+    for writer, reader in ((TRANSPORT, OPENMC), (OPENMC, TRANSPORT)):
+        run(
+            writer,
+            "-s",
+            1,
+            cwd=prepare(tmp_path, plain.replace("<settings>", "<settings>" + generator)),
+        )
+        with h5py.File(tmp_path / "weight_windows.h5") as file:
+            lowers += [own["lower_ww_bounds"][()] for own in file["weight_windows"].values()]
+        reading = "<settings><weight_windows_file>weight_windows.h5</weight_windows_file>"
+        run(reader, "-s", 1, cwd=prepare(tmp_path, plain.replace("<settings>", reading)))
+        assert_agrees(Statepoint(tmp_path).tallies[1], *expected)
+    np.testing.assert_allclose(*lowers, rtol=0.25)
