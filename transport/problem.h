@@ -197,6 +197,9 @@ static inline int parts_of(const Tally *tally, int particles)
 
 int record_id(GArray *records, guint index);
 
+/* Whether some boundary condition limits the geometry along this axis. */
+bool is_bounded(const Problem *problem, int axis);
+
 /* `path` is an XML file, or a folder with a model.xml or the separate files. With regions, the last
  * two tallies are by cell and by surface. The problem must be cleared even on failure. */
 bool problem_init(Problem *problem, const char *path, Overrides overrides, GError **error);

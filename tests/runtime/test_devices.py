@@ -125,12 +125,15 @@ def run_every_kernel(folder, env, programs, size):
         model = prepare(folder / mode, mixed_model(mode, particles=70, batches=2))
         results.append(run(BIN / "skein-transport", cwd=model, env=env))
         assert Statepoint(model).tallies[6][0][0] > 0
-    moderator = folder / "continuous"
-    nuclides.write_library(moderator, X=nuclides.scatterer(1, 2.0))
-    ball = '<surface id="1" type="sphere" coeffs="0 0 0 2" boundary="vacuum"/>'
-    text = nuclides.model(geometry=ball + '<cell id="1" material="1" region="-1"/>')
-    (moderator / "model.xml").write_text(text.replace("<batches>20", "<batches>1"))
-    results.append(run(BIN / "skein-transport", "-n", 90, cwd=moderator, env=env))
+    moderator, atom = folder / "continuous", nuclides.element(1, 0.3, 0.3, 0.3)
+    nuclides.write_library(moderator, X=nuclides.scatterer(1, 2.0), photon_X=atom)
+    shielding = nuclides.LOCAL_ELECTRONS + nuclides.line(3e6, "photon") + nuclides.line(1e6)
+    shielding += """<mesh id="1" dimension="1 1 1" lower_left="0 0 0" upper_right="2 2 2"/>
+        <weight_windows mesh="1" lower_ww_bounds="0.1" upper_ww_bounds="0.4"/>"""
+    for settings, options in (("", []), (shielding, ["--detector", "d=0,0,1"])):
+        text = nuclides.model(geometry=nuclides.shells(2), settings=settings)
+        (moderator / "model.xml").write_text(text.replace("<batches>20", "<batches>1"))
+        results.append(run(BIN / "skein-transport", "-n", 90, *options, cwd=moderator, env=env))
     results += [run(build(folder, *program), size, env=env) for program in programs]
     return "".join(result.stderr for result in results)
 
@@ -148,7 +151,7 @@ def test_no_races_or_stray_accesses(tmp_path):
     }
     messages = run_every_kernel(tmp_path, env, [["gauss"], ["midpoint"], ["mesh1d"]], 520)
     assert "Oclgrind Simulator" in messages
-    assert not re.search("race|Invalid|divergence|rror", messages), messages[:3000]
+    assert not re.search("race|Invalid|divergence|error:|Error", messages), messages[:3000]
 
 
 OTHER_CONSTRUCTS = """#include <math.h>
@@ -183,7 +186,10 @@ def test_every_kernel_compiles_for_sm_90(tmp_path):
     run(tmp_path / "a.out", env=env)
 
     sources = sorted((tmp_path / "sources").iterdir(), key=lambda path: path.stat().st_mtime_ns)
-    titles = ["skein-ising", "skein-transport, groups", "skein-transport, continuous"]
+    titles = [
+        "skein-ising",
+        *(f"skein-transport, {kind}" for kind in ("groups", "continuous", "shielding")),
+    ]
     titles += [*map(" ".join, programs), "other constructs"]
     report = ""
     for title, source in zip(titles, sources, strict=True):

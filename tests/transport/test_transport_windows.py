@@ -140,6 +140,22 @@ def test_windows_keep_k(tmp_path):
     assert_agrees(windowed.leakage, *plain.leakage)
 
 
+def test_a_source_that_drifts_along_an_endless_axis_is_not_split(tmp_path):
+    run(
+        TRANSPORT,
+        EXAMPLES / "transport/c5g7-2d",
+        "--auto-windows",
+        "-n",
+        100,
+        "--device",
+        "cpu",
+        cwd=tmp_path,
+    )
+    found = Statepoint(tmp_path)
+    assert_agrees(found.k, 1.18655, 0.005)
+    assert found.own["unsplit"][0] == 0
+
+
 @needs_data
 @pytest.mark.skipif(ON_GPU, reason="slow on a CPU behind OpenCL")
 def test_the_thick_cask(tmp_path):

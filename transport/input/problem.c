@@ -170,6 +170,17 @@ bool problem_init(Problem *problem, const char *path, Overrides overrides, GErro
     return done;
 }
 
+bool is_bounded(const Problem *problem, int axis)
+{
+    const Surface *all = problem->model.surfaces;
+
+    for (const Surface *s = all; s < all + problem->surfaces->len; s++)
+        if (s->boundary != BOUNDARY_OPEN &&
+            (s->shape == SHAPE_TORUS || (s->shape == SHAPE_PLANE ? s->vector : s->mask)[axis] != 0))
+            return true;
+    return false;
+}
+
 void problem_clear(Problem *problem)
 {
     free(problem->arena);

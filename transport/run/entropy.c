@@ -16,13 +16,8 @@ void entropy_init(Entropy *entropy, const Problem *problem)
         entropy->mesh = problem->model.meshes[settings->entropy_mesh];
         return;
     }
-    for (const Surface *s = problem->model.surfaces;
-         s < problem->model.surfaces + problem->surfaces->len; s++)
-        for (int a = 0; s->boundary != BOUNDARY_OPEN && a < 3; a++)
-            entropy->is_bounded[a] |=
-                s->shape == SHAPE_TORUS || (s->shape == SHAPE_PLANE ? s->vector : s->mask)[a] != 0;
     for (int a = 0; a < 3; a++)
-        axes += entropy->is_bounded[a];
+        axes += entropy->is_bounded[a] = is_bounded(problem, a);
 
     double across = pow((double)settings->particles / SITES_PER_ELEMENT, 1.0 / MAX(axes, 1));
 

@@ -146,7 +146,7 @@ int choose_windows(const Problem *problem, Batch batch, const Site *starts,
     for (int round = 0;; round++) {
         g_auto(Trail) trail = {0};
 
-        if (!pilot_run(&trail, &problem->model, batch, starts, device, round, (u32)s.length) ||
+        if (!pilot_run(&trail, problem, batch, starts, device, round, (u32)s.length) ||
             trail.visits->len == 1)
             return round + 1;
         advance_stage(&s, &trail, round, has_arrived);

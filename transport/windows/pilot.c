@@ -60,16 +60,18 @@ typedef struct {
     Batch batch;
     const Site *starts;
     u32 share;
+    bool ignores[3];
     Sink strands[STRANDS];
 } Pilot;
 
-static void record_visit(Sink *sink, const Model *model, const Particle *p)
+static void record_visit(Sink *sink, const Pilot *pilot, const Particle *p)
 {
+    const Model *model = pilot->model;
     const Mesh *mesh = &model->meshes[model->windows[p->kind].mesh];
     double at[3];
 
     for (int a = 0; a < 3; a++)
-        at[a] = p->position[a] - mesh->lower[a];
+        at[a] = pilot->ignores[a] ? 0 : p->position[a] - mesh->lower[a];
     to_grid_coordinates(at, mesh);
 
     Visit visit = {{(f32)at[0], (f32)at[1], (f32)at[2], logf(fmaxf((f32)p->energy, FLT_MIN))},
@@ -97,7 +99,7 @@ static void follow(Sink *sink, const Pilot *pilot, const Batch *batch, Particle 
     for (; next != EVENT_NONE && has_room(sink, pilot->share + MOST_EXTRA); is_copy = false) {
         sink->is_splitting = next == EVENT_WINDOW;
         if (next == EVENT_WINDOW && !is_copy)
-            record_visit(sink, pilot->model, p);
+            record_visit(sink, pilot, p);
         next = run_event(sink, pilot->model, batch, p, next);
     }
 }
@@ -162,15 +164,28 @@ static void join(Trail *whole, Trail *part)
     whole->histories += part->histories;
 }
 
-bool pilot_run(Trail *trail, const Model *model, Batch batch, const Site *starts,
+/* A slab or a cross section of a core is meant to be alike all along its endless axes. A fission
+ * source also drifts along them, out of any windows. */
+static bool is_ignored(const Problem *problem, int axis)
+{
+    return !is_bounded(problem, axis) &&
+           (problem->settings.eigenvalue ||
+            (!has(&problem->model, DETECTORS) &&
+             (is_bounded(problem, (axis + 1) % 3) || is_bounded(problem, (axis + 2) % 3))));
+}
+
+bool pilot_run(Trail *trail, const Problem *problem, Batch batch, const Site *starts,
                const SkeinDevice *device, int round, u32 length)
 {
-    Pilot pilot = {.model = model, .batch = batch, .starts = starts, .share = length / STRANDS};
+    Pilot pilot = {
+        .model = &problem->model, .batch = batch, .starts = starts, .share = length / STRANDS};
     bool has_failed = false;
 
     /* No generation has this number. */
     pilot.batch.seed = history_key(batch.seed, UINT32_MAX, round);
     pilot.batch.tallies_on = true;
+    for (int a = 0; a < 3; a++)
+        pilot.ignores[a] = is_ignored(problem, a);
     for (int s = 0; s < STRANDS; s++)
         pilot.strands[s] =
             (Sink){.trail = trail_new(), .waiting = g_array_new(FALSE, FALSE, sizeof(Waiting))};

@@ -35,7 +35,7 @@ typedef struct {
 /* Runs histories like the batch's until it has about `length` entries. The trail depends on `round`
  * and the seed, and not on the threads. False if a history would have stopped the run; the trail
  * must be cleared even then. */
-bool pilot_run(Trail *trail, const Model *model, Batch batch, const Site *starts,
+bool pilot_run(Trail *trail, const Problem *problem, Batch batch, const Site *starts,
                const SkeinDevice *device, int round, u32 length);
 void trail_clear(Trail *trail);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Trail, trail_clear)
