@@ -104,7 +104,7 @@ CONTINUOUS_CASES = {
     "fast-assembly": 300,
     "cask-neutron": 1500,
     "cask-gamma": 8000,
-    "cask-coupled": 500,
+    "cask-coupled": 1000,
 }
 
 
@@ -140,7 +140,7 @@ def transport(binaries: Path, folder: Path) -> Iterator[Comparison]:
         shutil.copytree(EXAMPLES / "transport" / name, folder, dirs_exist_ok=True)
         peer = whole_process(openmc, "-n", str(particles), "-s", "1", cwd=folder)
         timer = partial(ours, schedule, particles)
-        yield compare(f"{name}, {schedule}", timer, {"OpenMC": peer}, rounds=2)
+        yield compare(f"{name}, {schedule}", timer, {"OpenMC": peer}, rounds=3)
 
 
 PARTS: dict[str, Callable[[Path, Path], Iterator[Comparison]]] = {

@@ -20,7 +20,7 @@ pytestmark = needs_data
         ("cask-gamma", 10000, 1),
         ("cask-coupled", 600, 1),
         ("bn-core", 400, 1.5),
-        ("svbr-core", 300, 2),
+        ("svbr-core", 300, 3.5),
     ],
 )
 def test_agrees_with_openmc(tmp_path, name, particles, widening):

@@ -14,6 +14,13 @@ typedef struct {
     hid_t id;
 } Folder;
 
+/* An open object takes kilobytes, so those that come by the thousand are closed at once. */
+static inline void close_folder(Folder *folder)
+{
+    H5Oclose(folder->id);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Folder, close_folder)
+
 #define refuse_data(folder, format, ...)                                                           \
     refuse((folder)->r, (folder)->where, "%s, '%s': " format, (folder)->path, (folder)->name,      \
            ##__VA_ARGS__)

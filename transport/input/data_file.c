@@ -6,12 +6,18 @@
 #include <math.h>
 #include <unistd.h>
 
-enum { MAX_ELEMENTS = 1 << 28 };
+enum { MAX_ELEMENTS = 1 << 28, METADATA_CACHE_BYTES = 1 << 16 };
 
 Folder open_data_file(Reader *r, const xmlNode *where, const char *path)
 {
     hid_t access_list = H5Pcreate(H5P_FILE_ACCESS);
 
+    H5AC_cache_config_t cache = {.version = H5AC__CURR_CACHE_CONFIG_VERSION};
+
+    /* Each object is read once, so a larger cache of them would only take memory and time. */
+    H5Pget_mdc_config(access_list, &cache);
+    cache.min_size = cache.max_size = cache.initial_size = METADATA_CACHE_BYTES;
+    H5Pset_mdc_config(access_list, &cache);
     H5Eset_auto2(H5E_DEFAULT, NULL, NULL);
     H5Pset_fclose_degree(access_list, H5F_CLOSE_STRONG);
     if (r->data_file >= 0)
@@ -49,21 +55,25 @@ Folder open_folder(const Folder *parent, const char *format, ...)
     return folder;
 }
 
+static herr_t add_name(hid_t group, const char *name, const H5L_info_t *link, void *names)
+{
+    (void)group;
+    (void)link;
+    g_ptr_array_add(names, g_strdup(name));
+    return 0;
+}
+
 Names list_folder(const Folder *folder)
 {
-    H5G_info_t info;
-    char name[256];
+    GPtrArray *found = g_ptr_array_new();
+    herr_t status = H5Literate(folder->id, H5_INDEX_NAME, H5_ITER_INC, NULL, add_name, found);
+    int count = (int)found->len;
+    Names names = {adopt(folder->r, g_ptr_array_free(found, FALSE)), count};
 
-    if (H5Gget_info(folder->id, &info) < 0 || info.nlinks > MAX_ELEMENTS)
+    for (int n = 0; n < count; n++)
+        adopt(folder->r, (char *)names.of[n]);
+    if (status < 0)
         refuse_data(folder, "it is damaged or not a group");
-    Names names = {scratch(folder->r, info.nlinks, sizeof(char *)), (int)info.nlinks};
-
-    for (int n = 0; n < names.count; n++) {
-        if (H5Lget_name_by_idx(folder->id, ".", H5_INDEX_NAME, H5_ITER_INC, n, name, sizeof name,
-                               H5P_DEFAULT) < 0)
-            refuse_data(folder, "it is damaged");
-        names.of[n] = adopt(folder->r, g_strdup(name));
-    }
     return names;
 }
 

@@ -7,7 +7,7 @@ enum { MAX_LAWS = 1000 };
 Function read_function(const Folder *parent, const char *name)
 {
     Reader *r = parent->r;
-    Folder item = open_folder(parent, "%s", name);
+    g_auto(Folder) item = open_folder(parent, "%s", name);
     bool is_table = read_choice(&item, "type", CHOICES("Polynomial", "Tabulated1D"));
     Array points = read_array(parent, name, 1 + is_table);
 
@@ -95,6 +95,7 @@ static Family read_family(const Folder *folder, const char *name, int rows)
     PackedTables packed = open_family(&family, folder, name, rows);
 
     unpack_family(family, &packed, rows);
+    close_folder(&packed.folder);
     return family;
 }
 
@@ -117,7 +118,7 @@ static Family read_correlated(const Folder *folder)
 
 static bool has_steps(const Folder *folder)
 {
-    Folder energy = open_folder(folder, "energy");
+    g_auto(Folder) energy = open_folder(folder, "energy");
     Array rules = read_array(&energy, "interpolation", 2);
 
     return rules.columns == 1 && rules.of[1] == HISTOGRAM;
@@ -173,10 +174,16 @@ static Law read_law(const Folder *folder)
         law.numbers[2] = read_number(folder, "atomic_weight_ratio");
         law.numbers[3] = read_number(folder, "q_value");
     } else {
-        if (has_item(folder, "angle"))
-            law.cosines = read_family((Folder[]){open_folder(folder, "angle")}, "mu", 3);
-        if (has_item(folder, "energy"))
-            read_energy_law(&law, (Folder[]){open_folder(folder, "energy")});
+        if (has_item(folder, "angle")) {
+            g_auto(Folder) angle = open_folder(folder, "angle");
+
+            law.cosines = read_family(&angle, "mu", 3);
+        }
+        if (has_item(folder, "energy")) {
+            g_auto(Folder) energy = open_folder(folder, "energy");
+
+            read_energy_law(&law, &energy);
+        }
     }
     return law;
 }
@@ -188,7 +195,7 @@ Product read_product(const Folder *folder, bool in_centre_of_mass)
         read_function(folder, "yield"), {(i32)folder->r->laws->len, count}, in_centre_of_mass};
 
     for (int n = 0; n < count; n++) {
-        Folder distribution = open_folder(folder, "distribution_%d", n);
+        g_auto(Folder) distribution = open_folder(folder, "distribution_%d", n);
         Law law = read_law(&distribution);
 
         if (count > 1)

@@ -25,7 +25,7 @@ i32 read_emitter(const Folder *reaction)
     for (int n = 0; n < names.count; n++) {
         if (!g_str_has_prefix(names.of[n], "product_"))
             continue;
-        Folder folder = open_folder(reaction, "%s", names.of[n]);
+        g_auto(Folder) folder = open_folder(reaction, "%s", names.of[n]);
 
         if (text_is(&folder, "particle", "photon")) {
             Product product = read_product(&folder, false);
@@ -33,7 +33,6 @@ i32 read_emitter(const Folder *reaction)
             yields[emitter.products.count++] = most_yield(r, product.yield);
             add_entries(r->products, &product, 1);
         }
-        H5Oclose(folder.id);
     }
     if (isfinite(sum_of(yields, emitter.products.count)))
         emitter.by_most_yield = add_choice(r, yields, yields, emitter.products.count);

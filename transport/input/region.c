@@ -2,6 +2,7 @@
  * stack and stops as soon as the answer is known. Complements are pushed down to the half-spaces.
  */
 #include "transport/input/xml.h"
+#include "transport/kernels/curved.h"
 
 #include <string.h>
 
@@ -101,6 +102,48 @@ static void parse_union(Parser *parser, bool negated)
     }
 }
 
+/* Only the last few slabs are tried, so that the time grows with the planes and no faster. */
+static void add_plane(Cell *cell, Reader *r, const Surface *plane, i32 term)
+{
+    enum { MOST_TRIED = 16 };
+    const double *v = plane->vector;
+    double sign = (v[0] != 0 ? v[0] : v[1] != 0 ? v[1] : v[2]) > 0 ? 1 : -1;
+    int side = (sign > 0) != (bool)AT(r->terms, Term, term)->positive;
+    Slab alone = {{sign * v[0], sign * v[1], sign * v[2]}, {-2 * FAR, 2 * FAR}, {NONE, NONE}};
+    Slab *slab = &alone;
+
+    for (int n = MAX(cell->slabs.count - MOST_TRIED, 0); n < cell->slabs.count; n++) {
+        Slab *other = AT(r->slabs, Slab, cell->slabs.first + n);
+
+        if (other->terms[side] == NONE && other->normal[0] == alone.normal[0] &&
+            other->normal[1] == alone.normal[1] && other->normal[2] == alone.normal[2])
+            slab = other;
+    }
+    slab->bounds[side] = sign * plane->target;
+    slab->terms[side] = term;
+    if (slab == &alone) {
+        add_entries(r->slabs, slab, 1);
+        cell->slabs.count++;
+    }
+}
+
+/* A ray can leave through only one of two facing planes, so they cost one distance. */
+static void sort_half_spaces(Cell *cell, Reader *r)
+{
+    cell->slabs.first = (i32)r->slabs->len;
+    cell->curved.first = (i32)r->bins->len;
+    for (i32 t = cell->first_term; t < cell->first_term + cell->term_count; t++) {
+        const Surface *surface = AT(r->surfaces, Surface, AT(r->terms, Term, t)->surface);
+
+        if (surface->shape == SHAPE_PLANE) {
+            add_plane(cell, r, surface, t);
+        } else {
+            add_entries(r->bins, &t, 1);
+            cell->curved.count++;
+        }
+    }
+}
+
 void read_region(Cell *cell, Reader *r, xmlNode *node)
 {
     Parser parser = {r, node, cell->id, xml_text(r, node, "region"), 0};
@@ -118,4 +161,6 @@ void read_region(Cell *cell, Reader *r, xmlNode *node)
         cell->has_union |= term->if_out != REGION_OUTSIDE;
         cell->has_boundary |= AT(r->surfaces, Surface, term->surface)->boundary != BOUNDARY_OPEN;
     }
+    if (!cell->has_union)
+        sort_half_spaces(cell, r);
 }

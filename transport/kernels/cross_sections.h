@@ -190,6 +190,14 @@ LARGE_FN void sum_responses(Responses *responses, f32 *running_totals, const Mod
     double energy = p->energy;
     Sections sum = {{0, 0, 0, 0}};
 
+    /* The rows then come from memory together, and not one after another. */
+    for (i32 n = 0; n < all.count; n++) {
+        GLOBAL const Row *row = model->rows + ingredients[n].rows.first +
+                                *energy_slot(model, ingredients[n].rows.first_octave, energy);
+
+        fetch_ahead(row);
+        fetch_ahead(row + 2);
+    }
     UNROLL for (int n = 0; n < RUNNING_TOTALS; n++) running_totals[n] = 0;
     for (i32 n = 0; n < all.count; n++) {
         Sections own = sections_of(model, &ingredients[n], p, energy);

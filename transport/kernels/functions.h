@@ -94,6 +94,8 @@ FN Sample sample_table(const Model *model, GLOBAL const Table *table, double xi)
         s.x = p[s.index].x;
         return s;
     }
+    /* In a nearly even distribution this is the point, and it comes from memory with its slot. */
+    fetch_ahead(p + (i32)(xi * count));
     s.index = table->first_slot == NONE
                   ? lines + strided_steps(&p[lines].cumulative, POINT_SIZE, count - lines - 1, xi)
                   : search_slot(model->bins + table->first_slot + (i32)(xi * count), &p->cumulative,

@@ -36,6 +36,13 @@ typedef struct {
     i32 certain_neighbour;                /* one that must lie beyond, or NONE */
 } Term;
 
+/* Between two parallel planes, either of which may be FAR away: bounds[0] < normal . r < bounds[1].
+ */
+typedef struct {
+    double normal[3], bounds[2];
+    i32 terms[2];
+} Slab;
+
 /* The first is filled with a mixture, and the second with one for each instance. */
 enum { FILL_MATERIAL, FILL_DISTRIBUTED, FILL_UNIVERSE, FILL_LATTICE };
 
@@ -45,7 +52,9 @@ typedef struct {
     double translation[3];
     u64 instance_offset;
     i32 first_term, term_count;
-    i32 has_union;    /* otherwise its region is an intersection of half-spaces */
+    i32 has_union; /* otherwise its region is an intersection of half-spaces */
+    Span slabs,
+        curved;       /* the half-spaces of such a region again; the second lists Terms in `bins` */
     i32 has_boundary; /* a surface with a boundary condition */
     i32 fill_kind, fill;
     i32 rotation; /* a matrix in `reals`, or NONE */
@@ -218,6 +227,7 @@ typedef struct {
 #define MODEL_TABLES(X)                                                                            \
     X(Surface, surfaces)                                                                           \
     X(Term, terms)                                                                                 \
+    X(Slab, slabs)                                                                                 \
     X(i32, neighbours)                                                                             \
     X(Cell, cells)                                                                                 \
     X(Universe, universes)                                                                         \

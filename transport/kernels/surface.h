@@ -56,17 +56,18 @@ FN double surface_exit(const Model *model, GLOBAL const Surface *surface, bool p
 
     UNROLL for (int a = 0; a < 3; a++) across += surface->mask[a] * direction[a] * direction[a];
     double discriminant = rate * rate - across * value, root = sqrt(not_negative(discriminant));
+    /* From outside, it must be approaching and not pass by. This division runs beside the root. */
+    double closing = lesser(across, 1e200 * (positive ? lesser(discriminant, -rate) : across));
 
-    /* From outside, it must be approaching and not pass by. */
-    if (positive)
-        return closing_distance(value, lesser(root - rate, 1e200 * lesser(discriminant, -rate)));
-    return across > 0 ? not_negative((root - rate) / across) : FAR;
+    return greater(-rate - side * root, 1e-24) * (1 / greater(closing, 1e-300));
 }
 
 FN void surface_unit_normal(double *normal, const Model *model, GLOBAL const Surface *surface,
                             const double *point)
 {
     surface_function(normal, model, surface, point);
+    if (surface->shape == SHAPE_PLANE)
+        return;
     double length = sqrt(dot3(normal, normal));
 
     UNROLL for (int a = 0; a < 3; a++) normal[a] /= length;
@@ -174,7 +175,19 @@ FN double cell_exit(i32 *exit_term, const Model *model, GLOBAL const Cell *cell,
     double nearest = FAR;
     i32 first = NONE;
 
-    for (i32 t = cell->first_term; t < cell->first_term + cell->term_count; t++) {
+    for (i32 n = 0; n < cell->slabs.count; n++) {
+        GLOBAL const Slab *slab = &model->slabs[cell->slabs.first + n];
+        double normal[3] = {slab->normal[0], slab->normal[1], slab->normal[2]};
+        double rate = dot3(normal, direction);
+        i32 ahead = rate > 0;
+        double distance = closing_distance(
+            (2 * ahead - 1) * (slab->bounds[ahead] - dot3(normal, point)), fabs(rate));
+
+        first = distance < nearest ? slab->terms[ahead] : first;
+        nearest = lesser(distance, nearest);
+    }
+    for (i32 n = 0; n < cell->curved.count; n++) {
+        i32 t = model->bins[cell->curved.first + n];
         GLOBAL const Term *term = &model->terms[t];
         double distance =
             surface_exit(model, &model->surfaces[term->surface], term->positive, point, direction);

@@ -13,7 +13,9 @@ static void append_estimate(GString *text, const Settings *settings, const char 
     g_string_append_printf(text, is_tiny ? "%-18s = %.2e +/- %.1e" : "%-18s = %.5f +/- %.5f", name,
                            estimate.mean, estimate.sigma);
     if (settings->eigenvalue)
-        g_string_append_printf(text, " (%.5f with correlation)", estimate.correlated);
+        g_string_append_printf(text,
+                               is_tiny ? " (%.1e with correlation)" : " (%.5f with correlation)",
+                               estimate.correlated);
     g_string_append_c(text, '\n');
 }
 

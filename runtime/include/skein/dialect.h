@@ -6,6 +6,7 @@
  *   GLOBAL, LOCAL       a pointer to device memory; to a work group's memory
  *   GROUP_SHARED        declares a work group's array inside a kernel
  *   UNROLL              before a short loop of constant length
+ *   fetch_ahead         tells the host that an address will soon be read
  *
  * Host schedulers call the FN functions from loops of their own, so the words about work items
  * and groups exist on GPUs only. */
@@ -42,6 +43,7 @@ typedef ulong u64;
 #define atomic_add_u32(counter, amount) atomic_add(counter, amount)
 #define atomic_add_u64(counter, amount) atom_add(counter, amount)
 #define nearbyint rint
+#define fetch_ahead(address) ((void)0)
 
 #define DEFINE_ATOMIC_ADD(NAME, T, BITS, ADD, EXCHANGE)                                            \
     FN void NAME(GLOBAL T *sum, T amount)                                                          \
@@ -79,6 +81,7 @@ typedef unsigned long long u64;
 #define atomic_add_u64(counter, amount) atomicAdd(counter, amount)
 #define atomic_add_f32(sum, amount) atomicAdd(sum, amount)
 #define atomic_add_f64(sum, amount) atomicAdd(sum, amount)
+#define fetch_ahead(address) ((void)0)
 #ifndef NAN
 #define NAN __int_as_float(0x7FC00000)
 #define INFINITY __int_as_float(0x7F800000)
@@ -98,6 +101,7 @@ typedef uint64_t u64;
 #define GLOBAL
 #define LOCAL
 #define UNROLL _Pragma("GCC unroll 32")
+#define fetch_ahead(address) __builtin_prefetch(address)
 #define mul_high_u64(a, b) ((u64)((unsigned __int128)(a) * (b) >> 64))
 
 #endif
