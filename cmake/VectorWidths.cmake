@@ -9,10 +9,10 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
   set(SKEIN_FLAGS_avx512ifma ${SKEIN_FLAGS_avx512} -mavx512ifma)
 endif()
 
-# Compiles SOURCE into TARGET once for each width. SKEIN_WIDTH_NAME(f) tells the copies apart.
-function(skein_add_vector_source target source)
+# Compiles the sources into TARGET once for each width. SKEIN_WIDTH_NAME(f) tells the copies apart.
+function(skein_add_vector_source target)
   foreach(width IN LISTS SKEIN_WIDTHS)
-    add_library(${target}_${width} OBJECT ${source})
+    add_library(${target}_${width} OBJECT ${ARGN})
     target_compile_options(${target}_${width} PRIVATE ${SKEIN_FLAGS_${width}})
     target_compile_definitions(${target}_${width} PRIVATE SKEIN_WIDTH=${width})
     target_link_libraries(${target}_${width} PRIVATE skein_common)

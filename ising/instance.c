@@ -1,198 +1,164 @@
-/* Reads edge lists: one "i j J" to a line, with blanks, commas or semicolons between. */
 #include "ising/instance.h"
 
-#include <inttypes.h>
+#include "ising/decimal.h"
+
 #include <math.h>
 #include <string.h>
 
-void instance_init(Instance *instance, int spins)
+IsingInstance *instance_empty(int spins, int decimals)
 {
-    *instance = (Instance){spins, g_new0(int64_t, spins), g_new(GArray *, spins)};
+    IsingInstance *instance = g_new(IsingInstance, 1);
+
+    *instance = (IsingInstance){.spins = spins,
+                                .decimals = decimals,
+                                .fields = g_new0(int64_t, spins),
+                                .neighbours = g_new(GArray *, spins)};
     for (int site = 0; site < spins; site++)
-        instance->neighbours[site] = g_array_sized_new(FALSE, FALSE, sizeof(Neighbour), 4);
+        instance->neighbours[site] = g_array_sized_new(FALSE, FALSE, sizeof(IsingNeighbour), 4);
+    return instance;
 }
 
-void instance_clear(Instance *instance)
+void ising_instance_free(IsingInstance *instance)
 {
     for (int site = 0; site < instance->spins; site++)
         g_array_unref(instance->neighbours[site]);
     g_free(instance->neighbours);
     g_free(instance->fields);
+    g_free(instance);
 }
 
-void instance_set(Instance *instance, int i, int j, int64_t value)
+void instance_set(IsingInstance *instance, int i, int j, int64_t value)
 {
     if (i == j) {
         instance->fields[i] = value;
     } else if (value != 0) {
-        g_array_append_vals(instance->neighbours[i], &(Neighbour){j, value}, 1);
-        g_array_append_vals(instance->neighbours[j], &(Neighbour){i, value}, 1);
+        g_array_append_vals(instance->neighbours[i], &(IsingNeighbour){j, value}, 1);
+        g_array_append_vals(instance->neighbours[j], &(IsingNeighbour){i, value}, 1);
     }
-}
-
-typedef struct {
-    int low, high; /* the two sites */
-    int64_t value;
-    int line;
-} Entry;
-
-typedef struct {
-    const char *path;
-    Reading reading;
-    int line;
-    GArray *entries;
-} Reader;
-
-enum { FIELDS = 3 };
-
-static bool parse_number(double *value, const char *word)
-{
-    char *end;
-
-    *value = g_ascii_strtod(word, &end);
-    return end != word && !*end;
-}
-
-/* A title or header starts with a word. "O 1 -1" is a mistyped bond, not a title. */
-static bool is_title(char *const *words, int count)
-{
-    double ignored;
-
-    if (parse_number(&ignored, words[0]))
-        return false;
-    return count != FIELDS || !parse_number(&ignored, words[1]) ||
-           !parse_number(&ignored, words[2]);
-}
-
-static bool parse_integer(int64_t *integer, const Reader *reader, const char *word,
-                          const char *what, int64_t low, int64_t high, GError **error)
-{
-    double value;
-
-    if (!parse_number(&value, word) || value != floor(value)) {
-        g_autofree char *shown = g_utf8_make_valid(word, MIN((gssize)strlen(word), 40));
-
-        return fail(error, "%s:%d: the %s '%s' is not an integer", reader->path, reader->line, what,
-                    shown);
-    }
-    if (value < (double)low || value > (double)high)
-        return fail(error,
-                    "%s:%d: the %s %.40s is out of range; it must be %" PRId64 " to %" PRId64,
-                    reader->path, reader->line, what, word, low, high);
-    *integer = (int64_t)value;
-    return true;
-}
-
-static bool parse_line(Reader *reader, char *text, GError **error)
-{
-    static const char separators[] = " \t,;|\"";
-    int first = reader->reading.first_site == FIRST_SITE_1, last = ISING_MAX_SPINS - 1 + first;
-    char *words[FIELDS], *rest;
-    int count = 0;
-    int64_t i, j, value;
-
-    text[strcspn(text, "#")] = '\0';
-    for (char *word = strtok_r(text, separators, &rest); word;
-         word = strtok_r(NULL, separators, &rest), count++)
-        if (count < FIELDS)
-            words[count] = word;
-    if (count == 0 || (reader->entries->len == 0 && is_title(words, count)))
-        return true;
-    if (count != FIELDS)
-        return fail(error, "%s:%d: the line has %d values; it must have three, 'i j J'",
-                    reader->path, reader->line, count);
-    if (!parse_integer(&i, reader, words[0], "site", first, last, error) ||
-        !parse_integer(&j, reader, words[1], "site", first, last, error) ||
-        !parse_integer(&value, reader, words[2], i == j ? "field" : "coupling", -ISING_MAX_COUPLING,
-                       ISING_MAX_COUPLING, error))
-        return false;
-    g_array_append_vals(reader->entries,
-                        &(Entry){(int)MIN(i, j), (int)MAX(i, j), value, reader->line}, 1);
-    return true;
-}
-
-static bool parse_text(Reader *reader, char *text, size_t size, GError **error)
-{
-    static const char byte_order_mark[] = "\xEF\xBB\xBF";
-
-    if (strlen(text) != size)
-        return fail(error, "%s: the file is binary or UTF-16; save it as UTF-8 text", reader->path);
-    if (g_str_has_prefix(text, byte_order_mark))
-        text += strlen(byte_order_mark);
-    for (reader->line = 1; *text; reader->line++) {
-        char *end = text + strcspn(text, "\r\n");
-        char *next = end + (*end != '\0') + (end[0] == '\r' && end[1] == '\n');
-
-        *end = '\0';
-        if (!parse_line(reader, text, error))
-            return false;
-        text = next;
-    }
-    if (reader->entries->len == 0)
-        return fail(error, "%s: the file has no 'i j J' line", reader->path);
-    return true;
 }
 
 static int compare_sites(const void *left, const void *right)
 {
-    const Entry *a = left, *b = right;
+    const IsingTerm *a = left, *b = right;
 
-    return a->low != b->low ? a->low - b->low : a->high - b->high;
+    return a->i != b->i ? a->i - b->i : a->j - b->j;
 }
 
-static bool merge_repeat(Entry *kept, const Entry *again, const Reader *reader, GError **error)
+IsingInstance *ising_instance_new(int spins, const IsingTerm *terms, size_t count, int decimals,
+                                  GError **error)
 {
-    const char *what = kept->low == kept->high ? "field" : "bond";
+    if (spins < 1 || spins > ISING_MAX_SPINS || decimals < 0 || decimals > MAX_DECIMALS)
+        return refuse(error, "there must be 1 to %d spins and 0 to %d decimals", ISING_MAX_SPINS,
+                      MAX_DECIMALS);
+    g_autoptr(IsingInstance) instance = instance_empty(spins, decimals);
+    g_autofree IsingTerm *sorted = g_new(IsingTerm, count + 1);
+    __int128 sum = 0;
 
-    if (reader->reading.repeats == REPEATS_UNSTATED)
-        return fail(error,
-                    "%s:%d: the %s %d %d is also on line %d; give --repeats sum to add the values, "
-                    "or --repeats once if both lines state the same %s",
-                    reader->path, again->line, what, kept->low, kept->high, kept->line, what);
-    if (reader->reading.repeats == REPEATS_ONCE && kept->value != again->value)
-        return fail(error, "%s:%d: the %s %d %d has another value on line %d", reader->path,
-                    again->line, what, kept->low, kept->high, kept->line);
-    if (reader->reading.repeats == REPEATS_SUM)
-        kept->value += again->value;
-    if (ABS(kept->value) > ISING_MAX_COUPLING)
-        return fail(error, "%s:%d: the values of the %s %d %d add up to more than %d", reader->path,
-                    again->line, what, kept->low, kept->high, ISING_MAX_COUPLING);
-    return true;
-}
-
-static bool build_instance(Instance *instance, const Reader *reader, GError **error)
-{
-    int first = reader->reading.first_site == FIRST_SITE_1, highest = 0;
-    guint kept = 0;
-
-    g_array_sort(reader->entries, compare_sites); /* stable, so repeats stay in file order */
-    Entry *entries = &g_array_index(reader->entries, Entry, 0);
-
-    if (entries[0].low > 0 && reader->reading.first_site == FIRST_SITE_UNSTATED)
-        return fail(error,
-                    "%s:%d: the lowest site is %d, not 0; give --first-site 1 if sites count from "
-                    "1, or --first-site 0 if site 0 is a free spin",
-                    reader->path, entries[0].line, entries[0].low);
-    for (guint e = 0; e < reader->entries->len; e++) {
-        highest = MAX(highest, entries[e].high);
-        if (kept == 0 || compare_sites(&entries[kept - 1], &entries[e]) != 0)
-            entries[kept++] = entries[e];
-        else if (!merge_repeat(&entries[kept - 1], &entries[e], reader, error))
-            return false;
+    for (size_t n = 0; n < count; n++) {
+        sorted[n] =
+            (IsingTerm){MIN(terms[n].i, terms[n].j), MAX(terms[n].i, terms[n].j), terms[n].value};
+        if (sorted[n].i < 0 || sorted[n].j >= spins)
+            return refuse(error, "term %zu names a site outside 0 to %d", n, spins - 1);
     }
-    instance_init(instance, highest + 1 - first);
-    for (guint e = 0; e < kept; e++)
-        instance_set(instance, entries[e].low - first, entries[e].high - first, entries[e].value);
-    return true;
+    qsort(sorted, count, sizeof *sorted, compare_sites);
+    for (size_t n = 0; n < count; n++) {
+        sum += sorted[n].value;
+        if (n + 1 < count && compare_sites(&sorted[n], &sorted[n + 1]) == 0)
+            continue;
+        if (ABS(sum) > ISING_MAX_COUPLING)
+            return refuse(error, "the term of sites %d and %d has more than 12 digits", sorted[n].i,
+                          sorted[n].j);
+        instance_set(instance, sorted[n].i, sorted[n].j, (int64_t)sum);
+        sum = 0;
+    }
+    return g_steal_pointer(&instance);
 }
 
-bool instance_init_file(Instance *instance, const char *path, Reading reading, GError **error)
+char *ising_instance_text(const IsingInstance *instance)
 {
-    g_autoptr(GArray) entries = g_array_new(FALSE, FALSE, sizeof(Entry));
-    g_autofree char *text = NULL;
-    Reader reader = {path, reading, 0, entries};
-    gsize size;
+    GString *text = g_string_new(NULL);
 
-    return g_file_get_contents(path, &text, &size, error) &&
-           parse_text(&reader, text, size, error) && build_instance(instance, &reader, error);
+    for (int site = 0; site < instance->spins; site++) {
+        /* A field of zero names a site that has no bonds. */
+        if (instance->fields[site] != 0 || instance->neighbours[site]->len == 0)
+            g_string_append_printf(text, "%d %d %s\n", site, site,
+                                   decimal_text(instance->fields[site], instance->decimals).text);
+        FOR_EACH (bond, instance, site)
+            if (bond->site > site)
+                g_string_append_printf(text, "%d %d %s\n", site, bond->site,
+                                       decimal_text(bond->coupling, instance->decimals).text);
+    }
+    return g_string_free(text, FALSE);
+}
+
+bool has_fields(const IsingInstance *instance)
+{
+    for (int site = 0; site < instance->spins; site++)
+        if (instance->fields[site] != 0)
+            return true;
+    return false;
+}
+
+int count_bonds(const IsingInstance *instance)
+{
+    guint ends = 0;
+
+    for (int site = 0; site < instance->spins; site++)
+        ends += instance->neighbours[site]->len;
+    return (int)(ends / 2);
+}
+
+static double sum_of_powers(const IsingInstance *instance, int power)
+{
+    double sum = 0;
+
+    for (int site = 0; site < instance->spins; site++)
+        sum += pow((double)ABS(instance->fields[site]), power);
+    FOR_EACH_BOND (site, bond, instance)
+        sum += pow((double)ABS(bond->coupling), power);
+    return sum;
+}
+
+double total_strength(const IsingInstance *instance)
+{
+    return sum_of_powers(instance, 1);
+}
+
+double typical_strength(const IsingInstance *instance)
+{
+    return fmax(sqrt(sum_of_powers(instance, 2) / instance->spins), 0.01);
+}
+
+static bool spread_sign(int8_t *signs, const IsingInstance *instance, int site, int sign)
+{
+    bool alternates = true;
+
+    if (signs[site] != 0)
+        return signs[site] == sign;
+    signs[site] = (int8_t)sign;
+    FOR_EACH (bond, instance, site)
+        alternates &= spread_sign(signs, instance, bond->site, -sign);
+    return alternates;
+}
+
+bool find_sublattices(int8_t *signs, const IsingInstance *instance)
+{
+    bool alternates = true;
+
+    memset(signs, 0, instance->spins);
+    for (int site = 0; site < instance->spins; site++)
+        if (signs[site] == 0)
+            alternates &= spread_sign(signs, instance, site, 1);
+    return alternates;
+}
+
+int64_t ising_state_energy(const IsingInstance *instance, const int8_t *state)
+{
+    int64_t energy = 0;
+
+    for (int site = 0; site < instance->spins; site++)
+        energy -= instance->fields[site] * state[site];
+    FOR_EACH_BOND (site, bond, instance)
+        energy -= bond->coupling * state[site] * state[bond->site];
+    return energy;
 }

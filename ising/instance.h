@@ -1,45 +1,50 @@
-/* An Ising model, E = -sum J s_i s_j - sum h s_i, and the edge lists that describe one. */
+/* What the library's own code needs of an instance. */
 #ifndef ISING_INSTANCE_H
 #define ISING_INSTANCE_H
 
 #include "common/error.h"
 
-#include <stdint.h>
+#include <skein/ising.h>
 
-enum { ISING_MAX_SPINS = 4096, ISING_MAX_COUPLING = 1000000000 };
-
-typedef struct {
-    int site;
-    int64_t coupling;
-} Neighbour;
-
-typedef struct {
-    int spins;
-    int64_t *fields;
-    GArray **neighbours; /* of Neighbour, for each site; a bond is listed at both its ends */
-} Instance;
+/* As fail, in a function that returns a pointer. */
+#define refuse(error, ...) ((void)fail(error, __VA_ARGS__), NULL)
 
 #define FOR_EACH(neighbour, instance, site)                                                        \
-    for (const Neighbour *neighbour = (const void *)(instance)->neighbours[site]->data,            \
-                         *end_ = neighbour + (instance)->neighbours[site]->len;                    \
+    for (const IsingNeighbour *neighbour = (const void *)(instance)->neighbours[site]->data,       \
+                              *end_ = neighbour + (instance)->neighbours[site]->len;               \
          neighbour != end_; neighbour++)
 
-void instance_init(Instance *instance, int spins);
-void instance_clear(Instance *instance);
+/* Each bond once. */
+#define FOR_EACH_BOND(from, bond, instance)                                                        \
+    for (int from = 0; from < (instance)->spins; from++)                                           \
+        FOR_EACH (bond, instance, from)                                                            \
+            if (bond->site > from)
+
+IsingInstance *instance_empty(int spins, int decimals);
 
 /* Sets the bond i-j, which must be new, or the field on i if i == j. */
-void instance_set(Instance *instance, int i, int j, int64_t value);
+void instance_set(IsingInstance *instance, int i, int j, int64_t value);
 
-/* How to settle the two things that an edge list can leave open. */
-typedef enum { FIRST_SITE_UNSTATED = -1, FIRST_SITE_0, FIRST_SITE_1 } FirstSite;
-typedef enum { REPEATS_UNSTATED, REPEATS_SUM, REPEATS_ONCE } Repeats;
+bool has_fields(const IsingInstance *instance);
+int count_bonds(const IsingInstance *instance);
 
-typedef struct {
-    FirstSite first_site;
-    Repeats repeats;
-} Reading;
+/* The sum of the sizes of all terms, which bounds |E|. */
+double total_strength(const IsingInstance *instance);
 
-/* Initialises the instance only on success. */
-bool instance_init_file(Instance *instance, const char *path, Reading reading, GError **error);
+/* The root of the variance of E over all states, per spin. */
+double typical_strength(const IsingInstance *instance);
+
+/* Gives each site a sign, and says whether every bond joins opposite ones. */
+bool find_sublattices(int8_t *signs, const IsingInstance *instance);
+
+/* Turning the site's spin s over adds 2 s times this to E. */
+static inline int64_t local_field(const IsingInstance *instance, const int8_t *state, int site)
+{
+    int64_t field = instance->fields[site];
+
+    FOR_EACH (bond, instance, site)
+        field += bond->coupling * state[bond->site];
+    return field;
+}
 
 #endif

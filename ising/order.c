@@ -1,6 +1,6 @@
-/* Beam search for an elimination order. Each level extends every kept order by one frontier site
- * (when the frontier is empty, by any site of the next connected component) and keeps those with
- * the smallest frontier. */
+/* Two searches for an elimination order. Waves spread from one site, which suits regular lattices.
+ * A beam search extends every kept order by one frontier site (when the frontier is empty, by any
+ * site of the next connected component) and keeps those with the smallest frontier. */
 #include "ising/order.h"
 
 #include <math.h>
@@ -10,10 +10,11 @@
 enum { UNTOUCHED, IN_FRONTIER, SUMMED_OUT };
 
 enum {
+    WAVE_STARTS = 8,
     FIRST_BEAM = 8,
     /* A beam costs about this many sweep operations per site and per unit of width. */
-    SEARCH_COST = 4000,
-    SEARCH_SHARE = 500,         /* the search may take one part in this many of the whole job */
+    SEARCH_COST = 20000,
+    SEARCH_SHARE = 100,         /* the search may take one part in this many of the whole job */
     MAX_SEARCH_BYTES = 1 << 26, /* of site states copied, which bounds its time to about a second */
 };
 
@@ -33,7 +34,7 @@ static uint64_t site_signature(int site)
     return x ^ x >> 29;
 }
 
-static int untouched_neighbours(const Instance *instance, const uint8_t *state, int site)
+static int untouched_neighbours(const IsingInstance *instance, const uint8_t *state, int site)
 {
     int count = 0;
 
@@ -43,14 +44,14 @@ static int untouched_neighbours(const Instance *instance, const uint8_t *state, 
 }
 
 /* Moves an untouched site into the frontier and returns the change in outlook. */
-static int join_frontier(const Instance *instance, uint8_t *state, int site)
+static int join_frontier(const IsingInstance *instance, uint8_t *state, int site)
 {
     state[site] = IN_FRONTIER;
     return 2 * untouched_neighbours(instance, state, site) - (int)instance->neighbours[site]->len;
 }
 
 /* Sums out node->site, updating the state and the node, which starts as a copy of its parent. */
-static void advance(Node *node, uint8_t *state, const Instance *instance)
+static void advance(Node *node, uint8_t *state, const IsingInstance *instance)
 {
     int before = node->frontier;
 
@@ -72,7 +73,7 @@ static void advance(Node *node, uint8_t *state, const Instance *instance)
 }
 
 /* These two mark sites as candidates, which the frontier's own are from the start. */
-static void mark_component(uint8_t *eligible, const Instance *instance, int site)
+static void mark_component(uint8_t *eligible, const IsingInstance *instance, int site)
 {
     eligible[site] = IN_FRONTIER;
     FOR_EACH (bond, instance, site)
@@ -82,7 +83,8 @@ static void mark_component(uint8_t *eligible, const Instance *instance, int site
 
 /* Where every frontier site would bring in many more, as the hub of a star would, the untouched
  * sites that widen the frontier less are marked too. */
-static void mark_cheaper_sites(uint8_t *eligible, const uint8_t *state, const Instance *instance)
+static void mark_cheaper_sites(uint8_t *eligible, const uint8_t *state,
+                               const IsingInstance *instance)
 {
     int least = instance->spins;
 
@@ -95,7 +97,7 @@ static void mark_cheaper_sites(uint8_t *eligible, const uint8_t *state, const In
 }
 
 static void add_children(GArray *children, const Node *level, int parent, const uint8_t *state,
-                         uint8_t *scratch, const Instance *instance)
+                         uint8_t *scratch, const IsingInstance *instance)
 {
     int spins = instance->spins, room = ORDER_MAX_WIDTH - level[parent].frontier;
     uint8_t *eligible = memcpy(scratch + spins, state, spins);
@@ -148,7 +150,7 @@ static int keep_best(Node *kept, int beam, GArray *children)
     return count;
 }
 
-static void search(Order *order, const Instance *instance, int beam)
+static void search(Order *order, const IsingInstance *instance, int beam)
 {
     size_t spins = instance->spins;
     g_autofree Node *nodes = g_new0(Node, (spins + 1) * beam);
@@ -183,25 +185,99 @@ static void search(Order *order, const Instance *instance, int beam)
         order->sites[depth] = node->site;
 }
 
-void order_init(Order *order, const Instance *instance, double uses)
+/* Sorts the sites by component, and there by distance from `start` or from a site of least degree.
+ */
+static void find_waves(int *sites, int *waves, const IsingInstance *instance, int start)
 {
-    double spins = instance->spins;
+    int count = 0;
 
-    search(order, instance, FIRST_BEAM);
-    for (int beam = 4 * FIRST_BEAM;
-         order->sites && beam * spins * MAX(spins, 1024) <= MAX_SEARCH_BYTES &&
-         beam * spins * SEARCH_COST * SEARCH_SHARE < order->cost * uses;
-         beam *= 4) {
-        Order other;
-
-        search(&other, instance, beam);
-        if (other.sites && other.cost < order->cost) {
-            order_clear(order);
-            *order = other;
-        } else {
-            order_clear(&other);
+    memset(waves, 0, instance->spins * sizeof *waves);
+    for (int done = 0; done < instance->spins; done++) {
+        for (int site = 0; done == count && done > 0 && site < instance->spins; site++)
+            if (!waves[site] && (waves[start] || instance->neighbours[site]->len <
+                                                     instance->neighbours[start]->len))
+                start = site;
+        if (done == count) {
+            waves[start] = done ? waves[sites[done - 1]] + 1 : 1;
+            sites[count++] = start;
+        }
+        FOR_EACH (bond, instance, sites[done]) {
+            if (!waves[bond->site]) {
+                waves[bond->site] = waves[sites[done]] + 1;
+                sites[count++] = bond->site;
+            }
         }
     }
+}
+
+/* Within a wave, the site that widens the frontier least, and of those the one that shares a
+ * neighbour with the latest. Steps then follow each other along the wave, and can be fused. */
+static void spread_waves(Order *order, const IsingInstance *instance, int start)
+{
+    int spins = instance->spins, *sites = g_new0(int, spins);
+    g_autofree int *waves = g_new(int, spins), *stamps = g_new0(int, spins);
+    g_autofree uint8_t *state = g_malloc0(spins);
+    Node node = {0};
+
+    find_waves(sites, waves, instance, start);
+    for (int n = 0; n < spins && node.width < ORDER_MAX_WIDTH; n++) {
+        int best = n;
+        int64_t least = INT64_MAX;
+
+        for (int m = n; m < spins && waves[sites[m]] == waves[sites[n]]; m++) {
+            int64_t rank = ((int64_t)untouched_neighbours(instance, state, sites[m]) << 40) -
+                           ((int64_t)stamps[sites[m]] << 20) + instance->neighbours[sites[m]]->len;
+
+            best = rank < least ? m : best;
+            least = MIN(rank, least);
+        }
+        node.site = sites[best];
+        sites[best] = sites[n];
+        sites[n] = node.site;
+        FOR_EACH (bond, instance, node.site)
+            if (state[bond->site] != SUMMED_OUT)
+                FOR_EACH (second, instance, bond->site)
+                    stamps[second->site] = n + 1;
+        advance(&node, state, instance);
+    }
+    *order = (Order){sites, node.width, node.cost};
+}
+
+static void keep_cheaper(Order *order, Order other, double needed_gain)
+{
+    if (other.width < ORDER_MAX_WIDTH &&
+        (order->width >= ORDER_MAX_WIDTH || other.cost * needed_gain < order->cost)) {
+        order_clear(order);
+        *order = other;
+    } else {
+        order_clear(&other);
+    }
+}
+
+void order_init(Order *order, const IsingInstance *instance, double uses)
+{
+    /* The steps of waves cost less each. */
+    static const double WAVE_ADVANTAGE = 1.3;
+    double spins = instance->spins;
+    Order by_beam = {NULL, ORDER_MAX_WIDTH, ldexp(1, ORDER_MAX_WIDTH)}, other;
+
+    *order = by_beam;
+    /* Each starts from the far end of the last, or afresh. */
+    for (int attempt = 0, start = 0; attempt < WAVE_STARTS; attempt++) {
+        spread_waves(&other, instance, start);
+        start = attempt % 2 ? (int)(site_signature(attempt) % instance->spins)
+                            : other.sites[instance->spins - 1];
+        keep_cheaper(order, other, 1);
+    }
+    for (int beam = FIRST_BEAM;
+         beam == FIRST_BEAM ||
+         (by_beam.sites && beam * spins * MAX(spins, 1024) <= MAX_SEARCH_BYTES &&
+          beam * spins * SEARCH_COST * SEARCH_SHARE < fmin(order->cost, by_beam.cost) * uses);
+         beam *= 4) {
+        search(&other, instance, beam);
+        keep_cheaper(&by_beam, other, 1);
+    }
+    keep_cheaper(order, by_beam, WAVE_ADVANTAGE);
 }
 
 void order_clear(Order *order)

@@ -15,7 +15,8 @@ typedef struct {
 } Order;
 
 /* Searches for a cheap order, for longer where `uses`, the number of sweeps to come, repays it. */
-void order_init(Order *order, const Instance *instance, double uses);
+void order_init(Order *order, const IsingInstance *instance, double uses);
 void order_clear(Order *order);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Order, order_clear)
 
 #endif

@@ -1,9 +1,12 @@
 #include "ising/sweep.h"
 
+#include "ising/resources.h"
+
 #include <flint/ulong_extras.h>
+#include <math.h>
 
 /* a_u and b_uv before they are divided by the unit. */
-static int64_t site_term(const Instance *instance, int site)
+static int64_t site_term(const IsingInstance *instance, int site)
 {
     int64_t term = -2 * instance->fields[site];
 
@@ -12,7 +15,7 @@ static int64_t site_term(const Instance *instance, int site)
     return term;
 }
 
-static int64_t bond_term(const Neighbour *bond)
+static int64_t bond_term(const IsingNeighbour *bond)
 {
     return -4 * bond->coupling;
 }
@@ -22,28 +25,29 @@ static int64_t gcd(int64_t a, int64_t b)
     return (int64_t)n_gcd(ABS(a), ABS(b));
 }
 
-static void find_energy_scale(Sweep *sweep, const Instance *instance)
+Scale scale_of(const IsingInstance *instance)
 {
-    int64_t first = site_term(instance, 0), spacing = 0;
+    int64_t first = site_term(instance, 0), base = 0, unit = 0, spacing = 0;
 
     for (int site = 0; site < instance->spins; site++) {
-        sweep->base += instance->fields[site];
+        base += instance->fields[site];
+        unit = gcd(unit, 2 * instance->fields[site]);
         spacing = gcd(spacing, site_term(instance, site) - first);
-        FOR_EACH (bond, instance, site) {
-            sweep->base -= bond->site > site ? bond->coupling : 0;
-            spacing = gcd(spacing, bond_term(bond));
-        }
     }
-    sweep->unit = MAX(gcd(spacing, first), 1);
-    sweep->offset = first / sweep->unit;
-    sweep->stride = spacing / sweep->unit;
+    FOR_EACH_BOND (site, bond, instance) {
+        base -= bond->coupling;
+        unit = gcd(unit, 2 * bond->coupling);
+        spacing = gcd(spacing, bond_term(bond));
+    }
+    unit = MAX(unit, 2);
+    return (Scale){base, unit, first / unit, spacing / unit};
 }
 
 enum { NO_BIT = -1, SUMMED_OUT = -2 };
 
 typedef struct {
     Sweep *sweep;
-    const Instance *instance;
+    const IsingInstance *instance;
     int *bit_of; /* by site */
     u32 in_use;
 } Builder;
@@ -62,12 +66,13 @@ static void add_site(Builder *builder, int site)
 /* The first neighbour that is not yet in the frontier takes over the site's bit. */
 static void sum_out_site(Builder *builder, int site)
 {
-    int64_t unit = builder->sweep->unit;
+    int64_t unit = builder->sweep->scale.unit;
     int *bit_of = builder->bit_of;
 
     if (bit_of[site] == NO_BIT)
         add_site(builder, site);
     Step step = {.kind = STEP_REMOVE,
+                 .site = site,
                  .bit = 1U << bit_of[site],
                  .own = site_term(builder->instance, site) / unit};
 
@@ -90,22 +95,34 @@ static void sum_out_site(Builder *builder, int site)
     g_array_append_val(builder->sweep->steps, step);
 }
 
-void sweep_init(Sweep *sweep, const Instance *instance, const Order *order)
+bool sweep_init(Sweep *sweep, const IsingInstance *instance, double uses, double element_bytes,
+                GError **error)
 {
     g_autofree int *bit_of = g_new(int, instance->spins);
     Builder builder = {sweep, instance, bit_of, 0};
+    g_auto(Order) order = {0};
 
-    *sweep = (Sweep){.steps = g_array_new(FALSE, FALSE, sizeof(Step))};
-    find_energy_scale(sweep, instance);
+    order_init(&order, instance, uses);
+    *sweep = (Sweep){.steps = g_array_new(FALSE, FALSE, sizeof(Step)), .cost = order.cost};
+
+    double bytes = ldexp(element_bytes, order.width);
+
+    if (order.width > SWEEP_MAX_WIDTH || bytes > usable_memory())
+        return fail(error,
+                    "the instance is too wide: the best order found has a frontier of at least %d "
+                    "spins (the limit is %d), which needs %.3g GB of memory (%.3g GB are usable)",
+                    order.width, SWEEP_MAX_WIDTH, bytes / GIGABYTE, usable_memory() / GIGABYTE);
+    sweep->scale = scale_of(instance);
     for (int site = 0; site < instance->spins; site++)
         bit_of[site] = NO_BIT;
     for (int n = 0; n < instance->spins; n++)
-        sum_out_site(&builder, order->sites[n]);
+        sum_out_site(&builder, order.sites[n]);
+    return true;
 }
 
 void sweep_clear(Sweep *sweep)
 {
-    g_array_unref(sweep->steps);
+    g_clear_pointer(&sweep->steps, g_array_unref);
 }
 
 int64_t step_exponent(const Step *step, u32 index)
@@ -115,35 +132,4 @@ int64_t step_exponent(const Step *step, u32 index)
     for (u32 bits = index & (step->controls | step->bit); bits; bits &= bits - 1)
         exponent += step->with[__builtin_ctz(bits)];
     return exponent;
-}
-
-typedef struct {
-    int64_t low, high;
-} Bounds;
-
-static Bounds either(Bounds down, Bounds up, int64_t exponent)
-{
-    return (Bounds){MIN(down.low, up.low + exponent), MAX(down.high, up.high + exponent)};
-}
-
-void sweep_bounds(int64_t *low, int64_t *high, const Sweep *sweep)
-{
-    g_autofree Bounds *state = g_new0(Bounds, (size_t)1 << sweep->width);
-
-    for (guint s = 0; s < sweep->steps->len; s++) {
-        const Step *step = &g_array_index(sweep->steps, Step, s);
-
-        FOR_SUBSETS (index, step->others) {
-            Bounds down = state[index], up = state[index | step->bit];
-
-            if (step->kind == STEP_ADD) {
-                state[index | step->bit] = down;
-                continue;
-            }
-            state[index] = either(down, up, step_exponent(step, index));
-            state[index | step->bit] = either(down, up, step_exponent(step, index | step->bit));
-        }
-    }
-    *low = state[0].low;
-    *high = state[0].high;
 }

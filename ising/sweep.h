@@ -16,8 +16,15 @@
 /* An index has this many bits at most. */
 enum { SWEEP_MAX_WIDTH = 30 };
 
+typedef enum {
+    STEP_ADD,     /* a site joins the frontier: the array doubles */
+    STEP_REPLACE, /* a site is summed out and a new neighbour takes its bit */
+    STEP_REMOVE   /* a site is summed out: the array halves */
+} StepKind;
+
 typedef struct {
     StepKind kind;
+    int site;                      /* that is summed out */
     u32 bit;                       /* of the site that joins or leaves, as a mask */
     u32 others;                    /* the other bits in use */
     u32 controls;                  /* those of them that belong to its neighbours */
@@ -26,21 +33,36 @@ typedef struct {
 } Step;
 
 typedef struct {
-    GArray *steps;
-    int width;
     int64_t base, unit;
     /* With m spins up, k = m * offset modulo stride. A stride of 0 makes that an equality. */
     int64_t offset, stride;
+} Scale;
+
+Scale scale_of(const IsingInstance *instance);
+
+typedef struct {
+    GArray *steps;
+    int width;
+    double cost; /* as in Order */
+    Scale scale;
 } Sweep;
 
-/* The order's width must be at most SWEEP_MAX_WIDTH. */
-void sweep_init(Sweep *sweep, const Instance *instance, const Order *order);
+#define STEP(sweep, number) (&g_array_index((sweep)->steps, Step, number))
+
+/* `uses` is as for order_init. The sweep must be cleared even if the instance is too wide for
+ * `element_bytes` for each state of the frontier. */
+bool sweep_init(Sweep *sweep, const IsingInstance *instance, double uses, double element_bytes,
+                GError **error);
 void sweep_clear(Sweep *sweep);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Sweep, sweep_clear)
 
 /* The power of x that a step applies to reach element `index` of its result. */
 int64_t step_exponent(const Step *step, u32 index);
 
-/* The least and the greatest k of any state, from the same steps with (min, +) for (+, *). */
-void sweep_bounds(int64_t *low, int64_t *high, const Sweep *sweep);
+/* The step's own bit, if its result has that bit. */
+static inline u32 step_results(const Step *step)
+{
+    return step->kind == STEP_REMOVE ? 0 : step->bit;
+}
 
 #endif

@@ -1,30 +1,57 @@
 #include "ising/table.h"
 
-#include <string.h>
+#include <math.h>
 
 static void row_clear(void *row)
 {
-    mpz_clear(((Row *)row)->count);
+    mpz_clear(((IsingRow *)row)->count);
 }
 
-void table_init(Table *table)
+IsingTable *table_new(int spins, int decimals, bool energy_only)
 {
-    table->rows = g_array_new(FALSE, FALSE, sizeof(Row));
+    IsingTable *table = g_new(IsingTable, 1);
+
+    *table = (IsingTable){spins, decimals, energy_only,
+                          g_array_sized_new(FALSE, FALSE, sizeof(IsingRow), 1)};
     g_array_set_clear_func(table->rows, row_clear);
+    return table;
 }
 
-void table_clear(Table *table)
+void ising_table_free(IsingTable *table)
 {
     g_array_unref(table->rows);
+    g_free(table);
 }
 
-Row *table_append(Table *table, int64_t energy, int magnetisation)
+IsingRow *table_append(IsingTable *table, int64_t energy, int magnetisation)
 {
-    Row row = {.energy = energy, .magnetisation = magnetisation};
+    IsingRow row = {.energy = energy, .magnetisation = magnetisation};
 
     mpz_init(row.count);
     g_array_append_val(table->rows, row);
-    return &g_array_index(table->rows, Row, table->rows->len - 1);
+    return &g_array_index(table->rows, IsingRow, table->rows->len - 1);
+}
+
+static int compare_rows(const void *left, const void *right)
+{
+    const IsingRow *a = left, *b = right;
+
+    if (a->energy != b->energy)
+        return a->energy < b->energy ? -1 : 1;
+    return a->magnetisation - b->magnetisation;
+}
+
+void table_sort(IsingTable *table)
+{
+    g_array_sort(table->rows, compare_rows);
+}
+
+double log_count(const IsingRow *row)
+{
+    long exponent;
+    double mantissa = mpz_get_d_2exp(&exponent, row->count);
+
+    return log(2 * mantissa) + M_LN2 * (double)(exponent - 1);
 }
 
 enum { SUM_E, SUM_EE, SUM_EM, SUM_EMM, MOMENTS };
@@ -38,38 +65,35 @@ static void add_multiple(mpz_t sum, const mpz_t x, int64_t factor)
 }
 
 /* Sets each moment to minus its exact value, so that adding the table's must give zero. */
-static void start_moments(mpz_t *moments, const Instance *instance)
+static void start_moments(mpz_t *moments, mpz_t term, const IsingInstance *instance)
 {
-    mpz_t states;
-
-    mpz_init(states);
-    mpz_setbit(states, instance->spins);
     for (int site = 0; site < instance->spins; site++) {
-        add_multiple(moments[SUM_EE], states, -instance->fields[site] * instance->fields[site]);
-        add_multiple(moments[SUM_EM], states, instance->fields[site]);
-        FOR_EACH (bond, instance, site) {
-            if (bond->site < site)
-                continue;
-            add_multiple(moments[SUM_EE], states, -bond->coupling * bond->coupling);
-            add_multiple(moments[SUM_EMM], states, 2 * bond->coupling);
-        }
+        mpz_set_si(term, instance->fields[site]);
+        mpz_submul(moments[SUM_EE], term, term);
+        mpz_add(moments[SUM_EM], moments[SUM_EM], term);
     }
-    mpz_clear(states);
+    FOR_EACH_BOND (site, bond, instance) {
+        mpz_set_si(term, bond->coupling);
+        mpz_submul(moments[SUM_EE], term, term);
+        mpz_addmul_ui(moments[SUM_EMM], term, 2);
+    }
+    for (int moment = 0; moment < MOMENTS; moment++)
+        mpz_mul_2exp(moments[moment], moments[moment], instance->spins);
 }
 
 /* Returns the identity that fails, or NULL. `sums` has MOMENTS + spins + 1 zeros. */
-static const char *broken_identity(mpz_t *sums, mpz_t term, const Table *table,
-                                   const Instance *instance)
+static const char *broken_identity(mpz_t *sums, mpz_t term, const IsingTable *table,
+                                   const IsingInstance *instance)
 {
     static const char *const names[MOMENTS] = {"sum E G", "sum E^2 G", "sum E M G", "sum E M^2 G"};
     mpz_t *by_spins_up = sums + MOMENTS;
+    int told_apart = table->energy_only ? 0 : instance->spins;
 
-    start_moments(sums, instance);
-    for (guint r = 0; r < table->rows->len; r++) {
-        const Row *row = &g_array_index(table->rows, Row, r);
-        int64_t m = row->magnetisation, up = (instance->spins + m) / 2;
+    start_moments(sums, term, instance);
+    FOR_EACH_ROW (row, table) {
+        int64_t m = row->magnetisation, up = (told_apart + m) / 2;
 
-        if (ABS(m) > instance->spins || (instance->spins + m) % 2 != 0)
+        if (ABS(m) > told_apart || (told_apart + m) % 2 != 0)
             return "the range of M";
         mpz_add(by_spins_up[up], by_spins_up[up], row->count);
         mpz_mul_si(term, row->count, row->energy);
@@ -79,18 +103,19 @@ static const char *broken_identity(mpz_t *sums, mpz_t term, const Table *table,
         add_multiple(sums[SUM_EMM], term, m * m);
     }
     /* Together these also give sum G = 2^N. */
-    for (int up = 0; up <= instance->spins; up++) {
-        mpz_bin_uiui(term, instance->spins, up);
+    for (int up = 0; up <= told_apart; up++) {
+        mpz_bin_uiui(term, told_apart, up);
+        mpz_mul_2exp(term, term, instance->spins - told_apart);
         if (mpz_cmp(term, by_spins_up[up]) != 0)
-            return "the sum over E of G(E,M)";
+            return "the sum over E of G";
     }
-    for (int moment = 0; moment < MOMENTS; moment++)
+    for (int moment = 0; moment < (table->energy_only ? SUM_EM : MOMENTS); moment++)
         if (mpz_sgn(sums[moment]) != 0)
             return names[moment];
     return NULL;
 }
 
-bool table_check(const Table *table, const Instance *instance, GError **error)
+bool table_check(const IsingTable *table, const IsingInstance *instance, GError **error)
 {
     int count = MOMENTS + instance->spins + 2;
     g_autofree mpz_t *numbers = g_new0(mpz_t, count);
@@ -107,33 +132,4 @@ bool table_check(const Table *table, const Instance *instance, GError **error)
                     "fault in Skein or in the hardware",
                     broken);
     return true;
-}
-
-static void append_integer(GString *text, const mpz_t integer, char after)
-{
-    gsize start = text->len;
-
-    g_string_set_size(text, start + mpz_sizeinbase(integer, 10) + 1);
-    mpz_get_str(text->str + start, 10, integer);
-    g_string_truncate(text, start + strlen(text->str + start));
-    g_string_append_c(text, after);
-}
-
-GString *table_to_csv(const Table *table)
-{
-    GString *text = g_string_new("E,M,count\n");
-    mpz_t small;
-
-    mpz_init(small);
-    for (guint r = 0; r < table->rows->len; r++) {
-        const Row *row = &g_array_index(table->rows, Row, r);
-
-        mpz_set_si(small, row->energy);
-        append_integer(text, small, ',');
-        mpz_set_si(small, row->magnetisation);
-        append_integer(text, small, ',');
-        append_integer(text, row->count, '\n');
-    }
-    mpz_clear(small);
-    return text;
 }

@@ -1,30 +1,23 @@
-/* The density of states G(E,M) as its non-zero rows. */
+/* What the library's own code needs of a table. */
 #ifndef ISING_TABLE_H
 #define ISING_TABLE_H
 
 #include "ising/instance.h"
 
-#include <gmp.h>
+#define FOR_EACH_ROW(row, table)                                                                   \
+    for (IsingRow *row = (void *)(table)->rows->data, *end_ = row + (table)->rows->len;            \
+         row != end_; row++)
 
-typedef struct {
-    int64_t energy;
-    int magnetisation;
-    mpz_t count;
-} Row;
-
-typedef struct {
-    GArray *rows; /* of Row, ascending in E and then in M */
-} Table;
-
-void table_init(Table *table);
-void table_clear(Table *table);
+IsingTable *table_new(int spins, int decimals, bool energy_only);
 
 /* Appends a row with a count of zero. */
-Row *table_append(Table *table, int64_t energy, int magnetisation);
+IsingRow *table_append(IsingTable *table, int64_t energy, int magnetisation);
 
-/* Checks the moments that the table of any instance has; docs/ising.md lists them. */
-bool table_check(const Table *table, const Instance *instance, GError **error);
+void table_sort(IsingTable *table);
 
-GString *table_to_csv(const Table *table);
+/* Checks the moments that the table of any instance has; docs/ising-method.md lists them. */
+bool table_check(const IsingTable *table, const IsingInstance *instance, GError **error);
+
+double log_count(const IsingRow *row);
 
 #endif

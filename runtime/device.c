@@ -6,6 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
+#include <sys/mman.h>
 #include <unistd.h>
 
 /* Two lines, since processors fetch them in pairs. */
@@ -139,10 +140,15 @@ double skein_host_memory(void)
 
 void *skein_buffer_new(size_t bytes)
 {
-    size_t rounded = (bytes / BUFFER_ALIGNMENT + 1) * BUFFER_ALIGNMENT;
-    void *buffer = rounded > bytes ? aligned_alloc(BUFFER_ALIGNMENT, rounded) : NULL;
+    enum { HUGE_PAGE = 2 << 20 };
+    /* Small pages would scatter a large buffer unevenly over the cache. */
+    size_t alignment = bytes >= HUGE_PAGE / 4 ? HUGE_PAGE : BUFFER_ALIGNMENT;
+    size_t rounded = (bytes / alignment + 1) * alignment;
+    void *buffer = rounded > bytes ? aligned_alloc(alignment, rounded) : NULL;
 
-    return buffer ? memset(buffer, 0, rounded) : NULL;
+    if (buffer && alignment == HUGE_PAGE)
+        madvise(buffer, rounded, MADV_HUGEPAGE);
+    return buffer ? memset(buffer, 0, bytes) : NULL;
 }
 
 void skein_buffer_free(void *buffer)

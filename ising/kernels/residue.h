@@ -1,31 +1,29 @@
-/* Residues modulo a prime below 2^50, POINTS at a time. The whole sweep needs one operation,
- * a + b t with t known in advance, and only that is written per instruction set:
+/* Residues modulo a prime just below 2^48, POINTS at a time. These are written for each instruction
+ * set:
  *
- *   modulus_make(p)          what the other functions need to know of p
- *   factor_make(m, t)        prepares t, one value below p for each lane
- *   residue_one()
- *   residue_add_product(m, a, b, t)
- *   residue_lane(m, a, lane) the value, below p */
+ *   modulus_make(p)                  what the other functions need to know of p
+ *   residue_of(values)               from one value below p for each lane
+ *   residue_lane(m, a, lane)         the value, below p
+ *   residue_reduce(m, a)
+ *   factor_of(m, a)                  prepares a as a multiplier, whose `value` is a residue again
+ *   residue_add_product(m, a, b, t)  a + b t
+ *
+ * Sums are C's own, and grow. From reduced residues, three levels of sums and products are exact.
+ * Then each result must be reduced, or with PRODUCT_REDUCES only one that came from sums alone. */
 #ifndef ISING_KERNELS_RESIDUE_H
 #define ISING_KERNELS_RESIDUE_H
 
 #include <skein/dialect.h>
 
-/* a b mod p for a, b < p < 2^50. The quotient is right to within one. */
+/* Primes are less than 2^24 below this power of two. */
+#define PRIME_BITS 48
+
+/* a b mod p for a, b < p. The quotient is right to within one. */
 FN u64 multiply_modulo(u64 a, u64 b, u64 prime)
 {
     i64 remainder = (i64)(a * b - (u64)((double)a * (double)b / (double)prime + 0.5) * prime);
 
     return (u64)remainder + (remainder < 0 ? prime : 0);
-}
-
-/* floor(t 2^52 / p), for Shoup's multiplication. */
-FN u64 shoup_quotient(u64 t, u64 prime)
-{
-    u64 above = (u64)((double)t * 4503599627370496.0 / (double)prime) + 1;
-    i64 remainder = (i64)((t << 52) - above * prime);
-
-    return above - (remainder < 0) - (remainder < -(i64)prime);
 }
 
 #if defined(__AVX2__) && !defined(SKEIN_GPU)
@@ -37,105 +35,124 @@ FN u64 shoup_quotient(u64 t, u64 prime)
 
 #if POINTS > 1 && defined(__AVX512IFMA__)
 
-/* A residue is the low 52 bits of a lane, below 2^51; the multiplier ignores the bits above. */
+/* A residue is the low 52 bits of a lane; the multiplier ignores the bits above. */
 typedef vu64 Residue;
 typedef struct {
-    vu64 value, quotient;
+    vu64 value, quotient; /* Shoup's: up to 3 below value 2^52 / p */
 } Factor;
 typedef struct {
-    vu64 negated, twice;
+    vu64 negated, multiples[2];
     u64 prime;
 } Modulus;
+#define PRODUCT_REDUCES false
+#define LOW_BITS ((1UL << 52) - 1)
+#define TOWARD_ZERO (_MM_FROUND_TO_ZERO | _MM_FROUND_NO_EXC)
 
 FN Modulus modulus_make(u64 prime)
 {
-    return (Modulus){vu64_splat(-prime), vu64_splat(2 * prime), prime};
+    return (Modulus){vu64_splat(-prime),
+                     {LANEWISE(vu64, lane * prime), LANEWISE(vu64, (lane + LANES) * prime)},
+                     prime};
 }
 
-FN Factor factor_make(const Modulus *modulus, const u64 *t)
+FN Residue residue_of(const u64 *values)
 {
-    return (Factor){LANEWISE(vu64, t[lane]),
-                    LANEWISE(vu64, shoup_quotient(t[lane], modulus->prime))};
+    return LANEWISE(vu64, values[lane]);
 }
 
-FN Residue residue_one(void)
+FN u64 residue_lane(const Modulus *modulus, Residue a, int lane)
 {
-    return vu64_splat(1);
+    return (a[lane] & LOW_BITS) % modulus->prime;
 }
 
-/* The product is left below 1.5 p, so the sum fits in 52 bits and one subtraction restores it. */
+/* The top four bits look up a multiple of p, which leaves the multiplier free. */
+FN Residue residue_reduce(const Modulus *modulus, Residue a)
+{
+    return a - (vu64)_mm512_permutex2var_epi64((__m512i)modulus->multiples[0],
+                                               (__m512i)(a >> PRIME_BITS),
+                                               (__m512i)modulus->multiples[1]);
+}
+
+FN Factor factor_of(const Modulus *modulus, Residue a)
+{
+    vu64 near = residue_reduce(modulus, a) & LOW_BITS;
+    __m512i value = _mm512_min_epu64((__m512i)near, (__m512i)(near + modulus->negated));
+    /* Just below 2^52 / p. */
+    __m512d ratio = _mm512_set1_pd(0x1p52 / (double)modulus->prime - 0x1p-48);
+    __m512d quotient = _mm512_mul_round_pd(_mm512_cvtepu64_pd(value), ratio, TOWARD_ZERO);
+
+    return (Factor){(vu64)value, (vu64)_mm512_cvttpd_epu64(quotient)};
+}
+
+/* The product is left below p + 3 b / 16. */
 FN Residue residue_add_product(const Modulus *modulus, Residue a, Residue b, Factor t)
 {
     __m512i quotient = _mm512_madd52hi_epu64((__m512i){0}, (__m512i)b, (__m512i)t.quotient);
     __m512i sum = _mm512_madd52lo_epu64((__m512i)a, (__m512i)b, (__m512i)t.value);
 
-    sum = _mm512_madd52lo_epu64(sum, quotient, (__m512i)modulus->negated);
-    return (vu64)_mm512_mask_sub_epi64(sum,
-                                       _mm512_test_epi64_mask(sum, _mm512_set1_epi64(1L << 51)),
-                                       sum, (__m512i)modulus->twice);
-}
-
-FN u64 residue_lane(const Modulus *modulus, Residue a, int lane)
-{
-    return (a[lane] & ((1UL << 52) - 1)) % modulus->prime;
+    return (vu64)_mm512_madd52lo_epu64(sum, quotient, (__m512i)modulus->negated);
 }
 
 #elif POINTS > 1
 
-/* A residue is an integer held in a double, of either sign and below 1.4 p in size. */
+/* A residue is an integer of either sign, held in a double. */
 typedef vf64 Residue;
 typedef struct {
-    vf64 value, ratio;
+    vf64 value;
 } Factor;
 typedef struct {
     vf64 negated, inverse;
     u64 prime;
 } Modulus;
+#define PRODUCT_REDUCES true
 
 FN Modulus modulus_make(u64 prime)
 {
     return (Modulus){vf64_splat(-(double)prime), vf64_splat(1 / (double)prime), prime};
 }
 
-FN Factor factor_make(const Modulus *modulus, const u64 *t)
+FN Residue residue_of(const u64 *values)
 {
-    i64 prime = (i64)modulus->prime;
-    vf64 value = LANEWISE(vf64, (double)((i64)t[lane] - ((i64)t[lane] > prime / 2 ? prime : 0)));
-
-    return (Factor){value, value / (double)prime};
-}
-
-FN Residue residue_one(void)
-{
-    return vf64_splat(1);
-}
-
-/* Adding 1.5 * 2^52 rounds to an integer. The product is high + low exactly, and every sum after
- * the quotient is an integer below 2^53, so nothing else rounds. */
-FN Residue residue_add_product(const Modulus *modulus, Residue a, Residue b, Factor t)
-{
-    vf64 rounder = vf64_splat(0x1.8p52);
-    vf64 quotient = vf64_fma(b, t.ratio, vf64_fma(a, modulus->inverse, rounder)) - rounder;
-    vf64 high = b * t.value, low = vf64_fma(b, t.value, -high);
-
-    return vf64_fma(quotient, modulus->negated, high) + (low + a);
+    return LANEWISE(vf64, (double)(i64)values[lane]);
 }
 
 FN u64 residue_lane(const Modulus *modulus, Residue a, int lane)
 {
-    return ((i64)a[lane] + 2 * modulus->prime) % modulus->prime;
+    return ((i64)a[lane] + 32 * modulus->prime) % modulus->prime;
+}
+
+/* Adding 1.5 * 2^52 rounds the quotient to an integer. */
+FN Residue residue_reduce(const Modulus *modulus, Residue a)
+{
+    vf64 rounder = vf64_splat(0x1.8p52);
+
+    return vf64_fma(vf64_fma(a, modulus->inverse, rounder) - rounder, modulus->negated, a);
+}
+
+FN Factor factor_of(const Modulus *modulus, Residue a)
+{
+    return (Factor){residue_reduce(modulus, a)};
+}
+
+/* The whole sum is high + low exactly, and every later result is an integer below 2^53. */
+FN Residue residue_add_product(const Modulus *modulus, Residue a, Residue b, Factor t)
+{
+    vf64 high = vf64_fma(b, t.value, a), low = vf64_fma(b, t.value, -high) + a;
+
+    return residue_reduce(modulus, high) + low;
 }
 
 #else
 
-/* One lane of integers, below 2 p: GPUs, and processors without the instructions above. */
+/* One lane of integers: GPUs, and processors without the instructions above. */
 typedef u64 Residue;
 typedef struct {
-    u64 value, quotient;
+    u64 value, quotient; /* Shoup's: up to 2^13 below value 2^64 / p */
 } Factor;
 typedef struct {
     u64 prime;
 } Modulus;
+#define PRODUCT_REDUCES false
 
 FN Modulus modulus_make(u64 prime)
 {
@@ -144,24 +161,9 @@ FN Modulus modulus_make(u64 prime)
     return modulus;
 }
 
-FN Factor factor_make(const Modulus *modulus, const u64 *t)
+FN Residue residue_of(const u64 *values)
 {
-    Factor factor = {t[0], shoup_quotient(t[0], modulus->prime) << 12};
-
-    return factor;
-}
-
-FN Residue residue_one(void)
-{
-    return 1;
-}
-
-FN Residue residue_add_product(const Modulus *modulus, Residue a, Residue b, Factor t)
-{
-    u64 sum = a + b * t.value - mul_high_u64(b, t.quotient) * modulus->prime;
-    u64 reduced = sum - 2 * modulus->prime;
-
-    return reduced < sum ? reduced : sum;
+    return values[0];
 }
 
 FN u64 residue_lane(const Modulus *modulus, Residue a, int lane)
@@ -170,6 +172,45 @@ FN u64 residue_lane(const Modulus *modulus, Residue a, int lane)
     return a % modulus->prime;
 }
 
+FN Residue residue_reduce(const Modulus *modulus, Residue a)
+{
+    return a - (u32)(a >> PRIME_BITS) * modulus->prime;
+}
+
+FN Factor factor_of(const Modulus *modulus, Residue a)
+{
+    u64 near = residue_reduce(modulus, a),
+        value = near < modulus->prime ? near : near - modulus->prime;
+    u64 above = (u64)((double)value * 4503599627370496.0 / (double)modulus->prime);
+    Factor factor = {value, (above - (above > 0)) << 12};
+
+    return factor;
+}
+
+FN Residue residue_add_product(const Modulus *modulus, Residue a, Residue b, Factor t)
+{
+    return a + b * t.value - mul_high_u64(b, t.quotient) * modulus->prime;
+}
+
 #endif
+
+FN Residue residue_splat(u64 value)
+{
+    u64 values[POINTS];
+
+    UNROLL for (int lane = 0; lane < POINTS; lane++) values[lane] = value;
+    return residue_of(values);
+}
+
+/* Reduces what residue_add_product gave. */
+FN Residue residue_settle(const Modulus *modulus, Residue a)
+{
+    return PRODUCT_REDUCES ? a : residue_reduce(modulus, a);
+}
+
+FN Residue residue_times(const Modulus *modulus, Residue a, Factor t)
+{
+    return residue_add_product(modulus, residue_splat(0), a, t);
+}
 
 #endif

@@ -35,6 +35,8 @@ struct SkeinGpu {
     const Backend *backend;
     SkeinGpuInfo info;
     void *context, *queue;
+    char *last_text; /* that was built, and its program */
+    void *last_program;
     SkeinMessage failure; /* empty while all is well */
 };
 

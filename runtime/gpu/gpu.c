@@ -183,7 +183,8 @@ void skein_gpu_build(SkeinGpu *gpu, SkeinKernel **kernels, const char *const *na
         skein_gpu_fail(gpu, "the host is out of memory");
         return;
     }
-    void *program = load_cached(gpu, text);
+    bool is_repeat = gpu->last_text && strcmp(gpu->last_text, text) == 0;
+    void *program = is_repeat ? gpu->last_program : load_cached(gpu, text);
 
     if (!program) {
         Binary binary = {0};
@@ -193,7 +194,9 @@ void skein_gpu_build(SkeinGpu *gpu, SkeinKernel **kernels, const char *const *na
             skein_cache_store(text, binary);
         free(binary.bytes);
     }
-    free(text);
+    free(gpu->last_text);
+    gpu->last_text = text;
+    gpu->last_program = program;
     for (; *names && !skein_gpu_failure(gpu); names++)
         *kernels++ = gpu->backend->find_kernel(gpu, program, *names);
 }

@@ -1,12 +1,20 @@
 /* The modular product of each instruction set against 128-bit integers, in long chains so that its
  * bounds on growth are tested too. */
+#include "ising/kernels/program.h"
 #include "ising/kernels/residue.h"
 #include "tests/support.h"
 
 typedef unsigned __int128 Wide;
 
 /* Nothing here needs them to be prime: the largest modulus in use, and the smallest. */
-static const u64 moduli[] = {((u64)1 << 50) - 27, ((u64)1 << 50) / 100 * 96 + 1};
+static const u64 moduli[] = {((u64)1 << PRIME_BITS) - 1, ((u64)1 << PRIME_BITS) - (1 << 24) + 1};
+
+enum { CORNERS = 1 << MAX_FUSED };
+
+typedef struct {
+    Residue value;
+    u64 exact[POINTS];
+} Tracked;
 
 static u64 awkward_value(GRand *random, u64 prime)
 {
@@ -16,35 +24,63 @@ static u64 awkward_value(GRand *random, u64 prime)
     return pick < G_N_ELEMENTS(edges) ? edges[pick] : random_bits(random) % prime;
 }
 
+static Tracked awkward(GRand *random, u64 prime)
+{
+    Tracked made;
+
+    for (int lane = 0; lane < POINTS; lane++)
+        made.exact[lane] = awkward_value(random, prime);
+    made.value = residue_of(made.exact);
+    return made;
+}
+
+/* a + t b, for a random t or by a plain sum. */
+static Tracked combine(GRand *random, const Modulus *modulus, Tracked a, Tracked b, bool is_sum)
+{
+    Tracked t = awkward(random, modulus->prime);
+
+    a.value = is_sum ? a.value + b.value
+                     : residue_add_product(modulus, a.value, b.value, factor_of(modulus, t.value));
+    for (int lane = 0; lane < POINTS; lane++) {
+        Wide product = (Wide)b.exact[lane] * (is_sum ? 1 : t.exact[lane]) % modulus->prime;
+
+        assert_true(is_sum ||
+                    multiply_modulo(b.exact[lane], t.exact[lane], modulus->prime) == product);
+        a.exact[lane] = (u64)((a.exact[lane] + product) % modulus->prime);
+    }
+    return a;
+}
+
+/* As a pass does: the deepest butterflies, and only then a reduction. */
+static void check_pass(GRand *random, const Modulus *modulus, Tracked *values, bool halved)
+{
+    for (int bit = 1; bit < CORNERS; bit *= 2) {
+        for (int c = 0; c < CORNERS; c++) {
+            if (c & bit)
+                continue;
+            Tracked down = values[c], up = values[c | bit];
+
+            values[c] = combine(random, modulus, down, up, halved);
+            values[c | bit] = combine(random, modulus, down, up, false);
+        }
+    }
+    for (int c = 0; c < CORNERS; c++) {
+        values[c].value = halved && c == 0 ? residue_reduce(modulus, values[c].value)
+                                           : residue_settle(modulus, values[c].value);
+        for (int lane = 0; lane < POINTS; lane++)
+            assert_int_equal(residue_lane(modulus, values[c].value, lane), values[c].exact[lane]);
+    }
+}
+
 static void check_chain(GRand *random, u64 prime)
 {
     Modulus modulus = modulus_make(prime);
-    Residue values[2] = {residue_one(), residue_one()};
-    u64 exact[2][POINTS], t[POINTS];
+    Tracked values[CORNERS];
 
-    for (int lane = 0; lane < POINTS; lane++)
-        exact[0][lane] = exact[1][lane] = 1;
-    for (int step = 0; step < test_rounds(100000); step++) {
-        int a = g_rand_boolean(random), target = g_rand_boolean(random);
-
-        for (int lane = 0; lane < POINTS; lane++) {
-            t[lane] = awkward_value(random, prime);
-            assert_int_equal(multiply_modulo(t[lane], exact[a][lane], prime),
-                             (u64)((Wide)t[lane] * exact[a][lane] % prime));
-            assert_int_equal(shoup_quotient(t[lane], prime), (u64)(((Wide)t[lane] << 52) / prime));
-            exact[target][lane] = (u64)((exact[a][lane] + (Wide)exact[!a][lane] * t[lane]) % prime);
-        }
-        values[target] =
-            residue_add_product(&modulus, values[a], values[!a], factor_make(&modulus, t));
-        for (int lane = 0; lane < POINTS; lane++) {
-            assert_int_equal(residue_lane(&modulus, values[target], lane), exact[target][lane]);
-        }
-        /* Two zeros would stay zeros. */
-        if (step % 16 == 0) {
-            values[a] = residue_one();
-            for (int lane = 0; lane < POINTS; lane++)
-                exact[a][lane] = 1;
-        }
+    for (int pass = 0; pass < test_rounds(10000); pass++) {
+        for (int c = 0; c < CORNERS && pass % 8 == 0; c++)
+            values[c] = awkward(random, prime);
+        check_pass(random, &modulus, values, g_rand_boolean(random));
     }
 }
 

@@ -1,31 +1,13 @@
 import itertools
+import json
 from collections import Counter
 from math import comb
 
 import pytest
-from commands import BIN, DEVICE, EXAMPLES, ON_GPU, THREADS, WIDTHS, run
+from commands import DEVICE, EXAMPLES, ON_GPU, THREADS, WIDTHS, run
+from spins import ISING, TRIANGLE, as_csv, by_definition, dos, generate, random_instance, rows
 
-ISING = BIN / "skein-ising"
 INSTANCES = sorted((EXAMPLES / "ising").glob("*.edges"))
-TRIANGLE = "0 1 1\n1 2 -2\n0 2 3\n2 2 1\n"
-
-
-def dos(tmp_path, text, *options, status=0):
-    path = tmp_path / "in.edges"
-    path.write_bytes(text if isinstance(text, bytes) else text.encode())
-    return run(ISING, "dos", path, *options, status=status)
-
-
-def by_definition(text):
-    terms = [tuple(map(int, line.split())) for line in text.splitlines()]
-    counts = Counter()
-    for s in itertools.product((1, -1), repeat=1 + max(max(i, j) for i, j, _ in terms)):
-        counts[-sum(v * s[i] * (s[j] if i != j else 1) for i, j, v in terms), sum(s)] += 1
-    return as_csv(counts)
-
-
-def as_csv(counts):
-    return "E,M,count\n" + "".join(f"{e},{m},{n}\n" for (e, m), n in sorted(counts.items()))
 
 
 def test_there_are_ten_tables():
@@ -74,65 +56,76 @@ def test_a_star_is_summed_from_its_leaves(tmp_path):
 
 
 @pytest.mark.parametrize(
-    "rows, columns, states",
+    "lines, columns, states",
     [(4, 4, 20524), (6, 6, 13172279424), (7, 6, 777714553240), (8, 8, 2627978003957146636)],
 )
-def test_published_counts_at_zero_energy_on_a_torus(tmp_path, rows, columns, states):
+def test_published_counts_at_zero_energy_on_a_torus(tmp_path, lines, columns, states):
     """OEIS A364781."""
     text = "".join(
         f"{r * columns + c} {r * columns + (c + 1) % columns} 1\n"
-        f"{r * columns + c} {(r + 1) % rows * columns + c} 1\n"
-        for r in range(rows)
+        f"{r * columns + c} {(r + 1) % lines * columns + c} 1\n"
+        for r in range(lines)
         for c in range(columns)
     )
     table = [line.split(",") for line in dos(tmp_path, text).stdout.split()[1:]]
     assert sum(int(count) for energy, _, count in table if energy == "0") == states
 
 
-@pytest.mark.parametrize(
-    "text",
-    [
-        TRIANGLE.replace("\n", "\r\n"),
-        TRIANGLE.replace("\n", "\r"),
-        "\ufeff" + TRIANGLE,
-        "My triangle\n\ni,j,J\n" + TRIANGLE.replace(" ", ",") + ",,\n",
-        TRIANGLE.replace(" ", ";").rstrip(),
-        TRIANGLE.replace(" ", "\t").replace("\n", ".0e+00  # note\n\n"),
-    ],
-)
-def test_files_as_people_save_them(tmp_path, text):
-    assert dos(tmp_path, text).stdout == by_definition(TRIANGLE)
+@pytest.mark.parametrize("seed", range(4))
+def test_decimal_couplings_are_exact(tmp_path, seed):
+    text = random_instance(2 * seed + 1)
+    assert dos(tmp_path, text, "--method", "points").stdout == by_definition(text)
 
 
-def test_two_readings_need_a_flag(tmp_path):
-    assert "--first-site" in dos(tmp_path, "1 2 1\n", status=1).stderr
-    assert dos(tmp_path, "1 2 1\n", "--first-site", "1").stdout == by_definition("0 1 1")
-    assert dos(tmp_path, "1 2 1\n", "--first-site", "0").stdout == by_definition("1 2 1")
-    twice = "0 1 2\n1 0 2\n"
-    assert "in.edges:2: the bond 0 1 is also on line 1" in dos(tmp_path, twice, status=1).stderr
-    assert dos(tmp_path, twice, "--repeats", "sum").stdout == by_definition("0 1 4")
-    assert dos(tmp_path, twice, "--repeats", "once").stdout == by_definition("0 1 2")
+@pytest.mark.parametrize("instance", INSTANCES, ids=lambda path: path.stem)
+def test_energy_only_is_the_sum_over_m(instance, tmp_path):
+    expected = Counter()
+    for line in instance.with_suffix(".csv").read_text().split()[1:]:
+        expected[line.split(",")[0]] += int(line.split(",")[2])
+    planar = instance.stem.startswith(("pm", "ferro", "diluted")) and "torus" not in instance.stem
+    has_fields = any(a == b for a, b, *_ in map(str.split, instance.read_text().splitlines()))
+    for method in ["points", "pfaffian"][: 1 + (planar and not has_fields)]:
+        found = rows(tmp_path, "dos", instance.read_text(), "--energy-only", "--method", method)
+        assert [(row["E"], int(row["count"])) for row in found] == list(expected.items())
 
 
 @pytest.mark.parametrize(
-    "text, message",
-    [
-        ("0 1 1\n1 2\n", "in.edges:2: the line has 2 values"),
-        ("0 1 0.5\n", "in.edges:1: the coupling '0.5' is not an integer"),
-        ("O 1 1\n0 2 1\n", "in.edges:1: the site 'O'"),
-        ("0 1 1\n-1 2 1\n", "in.edges:2: the site -1 is out of range"),
-        ("0 99999 1\n", "0 to 4095"),
-        ("0 1 nan\n", "not an integer"),
-        ("# nothing\n", "no 'i j J' line"),
-        (TRIANGLE.encode("utf-16"), "UTF-16"),
-        ("".join(f"{i} {j} 1\n" for i in range(60) for j in range(i)), "too wide"),
-        ("".join(f"{i} {i + 1} {10**9 - i}\n" for i in range(60)), "too large"),
-    ],
+    "lattice",
+    ["square 7x9", "triangular 5x5 --periodic", "kagome 3x4", "cubic 3x3x4", "chimera 2x2"],
 )
-def test_bad_input_is_refused_and_the_output_kept(tmp_path, text, message):
-    (tmp_path / "out.csv").write_text("earlier")
-    assert message in dos(tmp_path, text, "-o", tmp_path / "out.csv", status=1).stderr
-    assert (tmp_path / "out.csv").read_text() == "earlier"
+def test_the_numbering_changes_no_byte(tmp_path, lattice):
+    words = (*lattice.split(), "--negative", "0.4", "--dilute", "0.1")
+    plain, shuffled = generate(*words), generate(*words, "--shuffle")
+    assert plain != shuffled
+    assert dos(tmp_path, plain).stdout == dos(tmp_path, shuffled).stdout
+
+
+def c60():
+    """A truncated icosahedron has a site for each end of each edge of an icosahedron."""
+    ring = [(n, (n + 1) % 5) for n in range(5)]
+    edges = [(10, a) for a, _ in ring] + [(11, 5 + a) for a, _ in ring]
+    edges += [e for a, b in ring for e in ((a, b), (5 + a, 5 + b), (a, 5 + a), (b, 5 + a))]
+    ends = edges + [(b, a) for a, b in edges]
+    return "".join(
+        f"{i} {j} -1\n"
+        for (i, (a, b)), (j, (c, d)) in itertools.combinations(enumerate(ends), 2)
+        if (a, b) == (d, c) or a == c and (b, d) in ends
+    )
+
+
+def test_the_published_ground_states_of_c60(tmp_path):
+    lowest = {"E": "-66", "count": "16000"}
+    assert c60().count("\n") == 90
+    assert rows(tmp_path, "ground", c60()) == [lowest]
+    assert rows(tmp_path, "dos", c60(), "--energy-only", "--method", "pfaffian")[0] == lowest
+    assert sum(int(r["count"]) for r in rows(tmp_path, "dos", c60()) if r["E"] == "-66") == 16000
+
+
+def test_json_holds_the_same_table(tmp_path):
+    found = json.loads(dos(tmp_path, TRIANGLE, "--json").stdout)
+    assert found["spins"] == 3
+    counts = {(row["E"], row["M"]): row["count"] for row in found["rows"]}
+    assert as_csv(counts) == by_definition(TRIANGLE)
 
 
 def test_output_errors(tmp_path):
