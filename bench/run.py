@@ -2,24 +2,20 @@
 
 import argparse
 import os
-import random
 import re
 import shutil
-import sys
 import tempfile
 from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
 
 from shielding import thick_cask
-from timing import Comparison, Timer, compare, execute, native_flags, whole_process
+from timing import Comparison, Timer, compare, execute, native_flags, skip, whole_process
+
+from ising import ising, small_lattices
 
 ROOT = Path(__file__).resolve().parent.parent
 EXAMPLES = ROOT / "examples"
-
-
-def skip(reason: str) -> None:
-    print(f"skipped: {reason}", file=sys.stderr)
 
 
 def loop_timer(program: Path, words: list[str], threads: int = 1) -> Timer:
@@ -68,32 +64,6 @@ def shapes(binaries: Path, folder: Path) -> Iterator[Comparison]:
     for source in (EXAMPLES / f"goose/{name}.c" for name in ("s8", "s9", "tree")):
         execute(binaries / "goosecc", "-Ofast", *native_flags(), source, "-o", ours, "-lm")
         yield compare_loop(source.stem, ours, build_peers(source, folder), [])
-
-
-def square_lattice(side: int) -> str:
-    signs = random.Random(side)
-    bonds = [(s, s + 1) for s in range(side * side) if (s + 1) % side]
-    bonds += [(s, s + side) for s in range(side * (side - 1))]
-    return "".join(f"{i} {j} {signs.choice((-1, 1))}\n" for i, j in bonds)
-
-
-def ising(binaries: Path, folder: Path) -> Iterator[Comparison]:
-    source = Path(os.environ.get("SKEIN_YARDSTICK", ROOT.parent / "shared/ising/yardstick.c"))
-    if not source.exists():
-        skip("set SKEIN_YARDSTICK to yardstick.c, the peer of skein-ising")
-        return
-    yardstick, instance = folder / "yardstick", folder / "lattice.edges"
-    execute("gcc", "-O3", *native_flags(), source, "-o", yardstick, "-lflint", "-lgmp", "-lm")
-    for side, rounds in ((12, 9), (14, 1)):
-        instance.write_text(square_lattice(side))
-        yield compare(
-            f"open {side}x{side}",
-            lambda threads: whole_process(
-                binaries / "skein-ising", "dos", instance, threads=threads
-            ),
-            {"yardstick": whole_process(yardstick, instance)},
-            rounds,
-        )
 
 
 # Particles in a batch.
@@ -147,6 +117,7 @@ PARTS: dict[str, Callable[[Path, Path], Iterator[Comparison]]] = {
     "goose": goose,
     "shapes": shapes,
     "ising": ising,
+    "small-lattices": small_lattices,
     "transport": transport,
     "shielding": shielding,
 }

@@ -2,6 +2,7 @@
 
 import os
 import subprocess
+import sys
 import time
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
@@ -19,6 +20,10 @@ class Comparison:
     peer_seconds: float
     seconds: float
     two_thread_seconds: float
+
+
+def skip(reason: str) -> None:
+    print(f"skipped: {reason}", file=sys.stderr)
 
 
 def execute(*words: str | Path, threads: int = 1, cwd: Path | None = None) -> str:

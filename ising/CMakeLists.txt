@@ -13,7 +13,7 @@ include_directories(SYSTEM ${FLINT_INCLUDE_DIR})
 add_compile_options(-fno-semantic-interposition)
 
 add_library(ising_parts STATIC
-  decimal.c instance.c order.c resources.c sweep.c table.c
+  anneal.c decimal.c instance.c order.c resources.c sweep.c table.c
   input/formats.c input/instance_file.c input/lattices.c input/result_files.c input/text.c
   count/bounds.c count/dos.c count/elimination.c count/enumerate.c count/evaluate.c
   count/evaluate_gpu.c count/field.c count/grid.c count/modular.c count/passes.c count/plan.c

@@ -1,7 +1,10 @@
 /* Two searches for an elimination order. Waves spread from one site, which suits regular lattices.
  * A beam search extends every kept order by one frontier site (when the frontier is empty, by any
- * site of the next connected component) and keeps those with the smallest frontier. */
+ * site of the next connected component) and keeps those with the smallest frontier. Its
+ * result is annealed, which finds orders that start dearly, as the best of a Chimera graph does. */
 #include "ising/order.h"
+
+#include "ising/anneal.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -254,6 +257,24 @@ static void keep_cheaper(Order *order, Order other, double needed_gain)
     }
 }
 
+static void refine(Order *order, const IsingInstance *instance, double uses)
+{
+    /* Places tried: sweep operations that pay for one, and how many take a third of a second. */
+    static const double OPERATIONS_PER_PLACE = 20000, MAX_PLACES = 5e7;
+    int spins = instance->spins, *sites = g_memdup2(order->sites, spins * sizeof *sites);
+    g_autofree uint8_t *state = g_malloc0(spins);
+    Node node = {0};
+
+    anneal_order(sites, instance,
+                 (int64_t)(fmin(order->cost * uses / OPERATIONS_PER_PLACE, MAX_PLACES) / spins));
+    for (int n = 0; n < spins; n++) {
+        node.site = sites[n];
+        advance(&node, state, instance);
+    }
+    /* Fewer of its steps can be fused. */
+    keep_cheaper(order, (Order){sites, node.width, node.cost}, 1.2);
+}
+
 void order_init(Order *order, const IsingInstance *instance, double uses)
 {
     /* The steps of waves cost less each. */
@@ -277,6 +298,8 @@ void order_init(Order *order, const IsingInstance *instance, double uses)
         search(&other, instance, beam);
         keep_cheaper(&by_beam, other, 1);
     }
+    if (by_beam.sites)
+        refine(&by_beam, instance, uses);
     keep_cheaper(order, by_beam, WAVE_ADVANTAGE);
 }
 

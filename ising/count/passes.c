@@ -146,7 +146,8 @@ static Pass make_pass(const Compiler *c, guint first)
     return pass;
 }
 
-/* `indices` says which element each corner holds. The sum takes the lower corner. */
+/* `indices` says which element each corner holds. The sum takes the lower corner. No later step's
+ * bit is a control, so only the earlier bits of a corner choose its factor. */
 static void emit_halved_step(Program *program, const Step *step, u32 *indices, u32 corners, u32 bit)
 {
     int64_t common;
@@ -159,8 +160,9 @@ static void emit_halved_step(Program *program, const Step *step, u32 *indices, u
             indices[c] ^= step->bit;
             indices[c | bit] ^= step->bit;
         }
-        program_emit(program,
-                     program_power(program, step_exponent(step, indices[c | bit]) - common, 0));
+        if (c < bit)
+            program_emit(program,
+                         program_power(program, step_exponent(step, indices[c | bit]) - common, 0));
     }
 }
 

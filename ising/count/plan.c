@@ -9,7 +9,7 @@
 /* For one point on one thread. It only ranks the methods; ising_plan measures its own. */
 static const double SECONDS_PER_PRODUCT = 0.2e-9;
 static const double MAX_POINTS = 1 << 30;
-enum { PROCESS_BYTES = 12 << 20, ROW_BYTES = 100, POINT_BYTES = 32, TRANSFORM_BYTES = 300 };
+enum { PROCESS_BYTES = 9 << 20, ROW_BYTES = 100, POINT_BYTES = 32, TRANSFORM_BYTES = 300 };
 
 /* As many as cost about a fiftieth of the job. */
 static GArray *planes_for(const Grid *grid, const IsingInstance *instance)
@@ -209,7 +209,7 @@ bool ising_plan(IsingPlan *figures, const IsingInstance *instance, IsingJob job,
          !plan_tighten(&plan, instance, error)))
         return false;
     *figures = plan.figures;
-    if (figures->method != ISING_ENUMERATION)
+    if (plan.grid.layers)
         figures->seconds = figures->points * plan.program.products *
                                measure_product_seconds(&plan) / figures->threads +
                            reconstruction_seconds(&plan.grid);

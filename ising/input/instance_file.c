@@ -148,8 +148,11 @@ IsingInstance *ising_instance_read(const char *path, IsingReading reading, GErro
     double moved = 0;
     bool negates;
 
-    if (!text_init(&text, path, "'i j J' line", error) ||
-        (reading.vertical && !text_init(&vertical, reading.vertical, "vertical bonds", error)) ||
+    if (!text_init(&text, path, "'i j J' line", error))
+        return NULL;
+    text_select_columns(&text, "i|u|source", "(?-i)j|(?i)v|target",
+                        "(?-i)J|(?i)j_?ij|w|weight|coupling");
+    if ((reading.vertical && !text_init(&vertical, reading.vertical, "vertical bonds", error)) ||
         !find_sign(&negates, &text, reading, error) ||
         !list_entries(&listing, &text, &vertical, reading, error) ||
         !(reading.round ? scale_by_rounding(&decimals, &listing, reading.round, error)

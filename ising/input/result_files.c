@@ -5,13 +5,10 @@
 #include <math.h>
 #include <string.h>
 
-static bool has_table_header(const Text *text)
+static bool select_columns(Text *text, const char *value)
 {
-    const TextRow *header = text->rows - 1;
-
-    return text->titles > 0 && (header->count == 2 || header->count == 3) &&
-           g_ascii_strcasecmp(header->words[0], "E") == 0 &&
-           g_ascii_strcasecmp(header->words[header->count - 1], "count") == 0;
+    return text_select_columns(text, "e|energy", "m|magneti[sz]ation", value) ||
+           text_select_columns(text, "e|energy", value, NULL);
 }
 
 bool ising_is_table(const char *path)
@@ -20,7 +17,7 @@ bool ising_is_table(const char *path)
 
     /* A pipe can be read only once. */
     return g_file_test(path, G_FILE_TEST_IS_REGULAR) && text_init(&text, path, "", NULL) &&
-           has_table_header(&text);
+           select_columns(&text, "count");
 }
 
 /* A row of "E value" or "E M value", like the file's first. */
@@ -40,9 +37,8 @@ static bool read_place(Decimal *energy, int *magnetisation, const Text *text, co
 
 static bool read_rows(IsingTable *table, const Text *text, GError **error)
 {
-    Decimal energy;
+    Decimal energy = {0};
     int magnetisation;
-
     for (const TextRow *row = text->rows; row < text->rows + text->count; row++) {
         if (!read_place(&energy, &magnetisation, text, row, error))
             return false;
@@ -67,6 +63,8 @@ IsingTable *ising_table_read(const char *path, GError **error)
 
     if (!text_init(&text, path, "rows", error))
         return NULL;
+    select_columns(&text, "count");
+
     g_autoptr(IsingTable) table = table_new(0, 0, text.rows->count == 2);
     mpz_t states;
 
@@ -114,6 +112,8 @@ IsingHistogram *ising_histogram_read(const char *path, bool holds_logarithms, GE
 
     if (!text_init(&text, path, "'E value' line", error))
         return NULL;
+    select_columns(&text, holds_logarithms ? "ln.*|log.*" : "counts?|g|freq.*|num_occurrences");
+
     g_autoptr(IsingHistogram) histogram = g_new(IsingHistogram, 1);
 
     *histogram =

@@ -18,6 +18,10 @@ static void split_line(Text *text, char *line, int number)
     for (char *at = line; mark && mark[1] && (at = strchr(at, ',')); at++)
         if (at > line && g_ascii_isdigit(at[-1]) && g_ascii_isdigit(at[1]))
             *at = '.';
+    /* Brackets around one number are a spreadsheet's minus sign. */
+    for (char *at = line; (at = strchr(at, '(')); at++)
+        if (at[1 + strspn(at + 1, "0123456789.")] == ')')
+            *at = '-';
     for (char *word = strtok_r(line, separators, &rest); word;
          word = strtok_r(NULL, separators, &rest), row.count++)
         g_ptr_array_add(text->words, word);
@@ -74,6 +78,43 @@ bool text_init(Text *text, const char *path, const char *wanted, GError **error)
     for (; text->count > 0 && is_title(text->rows); text->count--, text->titles++)
         text->rows++;
     return text->count > 0 || fail(error, "%s: the file has no %s", path, wanted);
+}
+
+static int find_column(const TextRow *header, const char *pattern)
+{
+    g_autofree char *whole = g_strdup_printf("^(%s)$", pattern);
+
+    for (int c = 0; c < header->count; c++)
+        if (g_regex_match_simple(whole, header->words[c], G_REGEX_CASELESS | G_REGEX_RAW, 0))
+            return c;
+    return -1;
+}
+
+bool text_select_columns(Text *text, const char *first, const char *second, const char *third)
+{
+    const char *patterns[] = {first, second, third};
+    int columns[3], count = third ? 3 : 2;
+
+    if (text->titles == 0)
+        return false;
+    /* A data frame leaves the column of row numbers without a name. */
+    int width = text->rows->count, unnamed = width - text->rows[-1].count;
+
+    for (int c = 0; c < count; c++)
+        if ((columns[c] = find_column(text->rows - 1, patterns[c])) < 0)
+            return false;
+    for (int r = 0; r < text->count; r++)
+        if (text->rows[r].count != width || unnamed < 0 || unnamed > 1)
+            return true;
+    for (TextRow *row = text->rows; row < text->rows + text->count; row++) {
+        char *words[3];
+
+        for (int c = 0; c < count; c++)
+            words[c] = row->words[unnamed + columns[c]];
+        memcpy(row->words, words, count * sizeof *words);
+        row->count = count;
+    }
+    return true;
 }
 
 void text_clear(Text *text)

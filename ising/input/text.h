@@ -23,6 +23,10 @@ typedef struct {
 
 /* It must be cleared even on failure. A file with no rows is refused for lacking `wanted`. */
 bool text_init(Text *text, const char *path, const char *wanted, GError **error);
+/* Whether a header names these two or three columns, given as regular expressions. If all rows fit
+ * it, they are left with just these, in this order. */
+bool text_select_columns(Text *text, const char *first, const char *second, const char *third);
+
 void text_clear(Text *text);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Text, text_clear)
 

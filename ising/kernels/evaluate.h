@@ -13,17 +13,33 @@
                  number_ = (number_ - (row_bits)) & (row_bits),                                    \
                  row = (code) + number_ * (pass).row_length)
 
-/* The number of the butterfly that starts at this corner, among those of its step. */
-FN u32 butterfly_at(u32 corner, u32 bit)
+/* The lowest bits of a mask whose subsets have evenly spaced addresses. */
+FN u32 lowest_run(u32 mask)
 {
-    return (corner & (bit - 1)) | (corner >> 1 & ~(bit - 1));
+    u32 low = mask & (0 - mask);
+
+    return mask & ~(mask + low) &
+           (low < 1U << GAP_BITS       ? (1U << GAP_BITS) - 1
+            : low < 1U << 2 * GAP_BITS ? (1U << 2 * GAP_BITS) - 1
+                                       : ~0U);
 }
+
+/* Goes through the elements at `index` plus each subset of `mask`, in ascending order. */
+#define FOR_ELEMENTS(element, work, index, mask)                                                   \
+    for (u64 run_ = lowest_run(mask), once_ = 1,                                                   \
+             step_ = address_of(run_ ? run_ & (0 - run_) : 1) * (work).stride,                     \
+             span_ = address_of(run_) * (work).stride;                                             \
+         once_; once_ = 0)                                                                         \
+        FOR_SUBSETS (outer_, (mask) & ~(u32)run_)                                                  \
+            for (GLOBAL Residue *element = &STATE(work, address_of((index) | outer_)),             \
+                                *last_ = element + span_;                                          \
+                 element <= last_; element += step_)
 
 /* The last two are constants at each call, so that the loops over corners unroll into registers. */
 FN void run_replace(Workspace work, const Modulus *modulus, Pass pass, GLOBAL const u32 *code,
                     u32 row_bits, const u32 steps, const bool halved)
 {
-    const u32 corners = 1U << steps, per_step = halved ? corners / 2 : corners;
+    const u32 corners = 1U << steps, factor_count = halved ? corners - 1 : steps * corners;
     u64 from[1 << MAX_FUSED], to[1 << MAX_FUSED];
     Factor factors[MAX_FUSED << MAX_FUSED];
     Residue values[1 << MAX_FUSED];
@@ -32,21 +48,20 @@ FN void run_replace(Workspace work, const Modulus *modulus, Pass pass, GLOBAL co
     UNROLL for (u32 step = 0; step < steps; step++) UNROLL for (u32 c = 0; c < 1U << step; c++)
         from[c | 1U << step] = from[c] + address_of(pass.bits[step]) * work.stride;
     FOR_ROWS (control, row, pass, code, row_bits) {
-        UNROLL for (u32 f = 0; f < steps * per_step; f++) factors[f] = FACTOR(work, row[f]);
+        UNROLL for (u32 f = 0; f < factor_count; f++) factors[f] = FACTOR(work, row[f]);
         UNROLL for (u32 c = 0; c < corners; c++) to[c] =
-            halved ? row[steps * per_step + c] * work.stride : from[c];
-        FOR_SUBSETS (other, pass.others) {
-            GLOBAL Residue *origin = &STATE(work, address_of(control | other));
+            halved ? row[factor_count + c] * work.stride : from[c];
+        FOR_ELEMENTS (origin, work, control, pass.others) {
 
             UNROLL for (u32 c = 0; c < corners; c++) values[c] = origin[from[c]];
             UNROLL for (u32 n = 0; n < steps * corners; n++)
             {
-                u32 step = n / corners, bit = 1U << step, c = n % corners;
+                u32 bit = 1U << n / corners, c = n % corners;
 
                 if (c & bit)
                     continue;
                 Residue down = values[c], up = values[c | bit];
-                u32 last = halved ? step * per_step + butterfly_at(c, bit) : n | bit;
+                u32 last = halved ? bit - 1 + (c & (bit - 1)) : n | bit;
 
                 values[c] = halved ? down + up : residue_add_product(modulus, down, up, factors[n]);
                 values[c | bit] = residue_add_product(modulus, down, up, factors[last]);
@@ -71,8 +86,10 @@ FN void run_fused(Workspace work, const Modulus *modulus, Pass pass, GLOBAL cons
 
 FN void run_add(Workspace work, Pass pass)
 {
-    FOR_SUBSETS (index, pass.others)
-        STATE(work, address_of(index | pass.bits[0])) = STATE(work, address_of(index));
+    u64 up = address_of(pass.bits[0]) * work.stride;
+
+    FOR_ELEMENTS (down, work, 0, pass.others)
+        down[up] = *down;
 }
 
 FN void run_remove(Workspace work, const Modulus *modulus, Pass pass, GLOBAL const u32 *code,
@@ -83,11 +100,8 @@ FN void run_remove(Workspace work, const Modulus *modulus, Pass pass, GLOBAL con
     FOR_ROWS (control, row, pass, code, row_bits) {
         Factor factor = FACTOR(work, *row);
 
-        FOR_SUBSETS (other, pass.others) {
-            GLOBAL Residue *down = &STATE(work, address_of(control | other));
-
+        FOR_ELEMENTS (down, work, control, pass.others)
             *down = residue_settle(modulus, residue_add_product(modulus, *down, down[up], factor));
-        }
     }
 }
 
@@ -95,12 +109,12 @@ FN void run_remove(Workspace work, const Modulus *modulus, Pass pass, GLOBAL con
 FN void run_scale(Workspace work, const Modulus *modulus, Pass pass, GLOBAL const u32 *code,
                   u32 row_bits)
 {
-    pass.row_length = 1;
     FOR_SUBSETS (other, pass.others) {
-        FOR_ROWS (control, row, pass, code, row_bits) {
-            GLOBAL Residue *element = &STATE(work, address_of(control | other));
+        u32 row = 0;
 
-            *element = residue_times(modulus, *element, FACTOR(work, *row));
+        FOR_ELEMENTS (element, work, other, pass.controls) {
+            *element = residue_times(modulus, *element, FACTOR(work, code[row]));
+            row = (row - row_bits) & row_bits;
         }
     }
 }

@@ -92,8 +92,8 @@ FN GLOBAL const u32 *eliminate(Workspace work, const Modulus *modulus, Factor in
     for (u32 k = 0; k < second_length; k++) {
         Factor t = factor_of(modulus, take_entry(work, *code++));
 
-        for (u32 n = 0; n < first_length; n++) {
-            u32 update = *code++;
+        for (u64 n = 0; n < first_length; n++) {
+            u64 update = *code++;
             Residue part = STATE(work, AT_ROW + 2 * n + (update & 1));
 
             STATE(work, update >> 1) = residue_settle(

@@ -22,9 +22,10 @@ FN u32 compress(u32 value, u32 mask)
 
 /* Where the array keeps a state of the frontier. The gaps keep elements that are a power of two
  * apart out of one set of the cache. Addresses of disjoint bits add up. */
+#define GAP_BITS 6
 FN u32 address_of(u32 index)
 {
-    return index + (index >> 6) + (index >> 12);
+    return index + (index >> GAP_BITS) + (index >> 2 * GAP_BITS);
 }
 
 /* The factors that are given. The first three depend on the point. */

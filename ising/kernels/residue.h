@@ -38,7 +38,7 @@ FN u64 multiply_modulo(u64 a, u64 b, u64 prime)
 /* A residue is the low 52 bits of a lane; the multiplier ignores the bits above. */
 typedef vu64 Residue;
 typedef struct {
-    vu64 value, quotient; /* Shoup's: up to 3 below value 2^52 / p */
+    vu64 value, quotient; /* t + p; Shoup's, up to 3 below t 2^52 / p */
 } Factor;
 typedef struct {
     vu64 negated, multiples[2];
@@ -81,14 +81,15 @@ FN Factor factor_of(const Modulus *modulus, Residue a)
     __m512d ratio = _mm512_set1_pd(0x1p52 / (double)modulus->prime - 0x1p-48);
     __m512d quotient = _mm512_mul_round_pd(_mm512_cvtepu64_pd(value), ratio, TOWARD_ZERO);
 
-    return (Factor){(vu64)value, (vu64)_mm512_cvttpd_epu64(quotient)};
+    return (Factor){(vu64)value - modulus->negated, (vu64)_mm512_cvttpd_epu64(quotient)};
 }
 
-/* The product is left below p + 3 b / 16. */
+/* The product is left below p + 3 b / 16. Both halves have a surplus of b p, which cancels, and
+ * spares clearing a register for the quotient. */
 FN Residue residue_add_product(const Modulus *modulus, Residue a, Residue b, Factor t)
 {
-    __m512i quotient = _mm512_madd52hi_epu64((__m512i){0}, (__m512i)b, (__m512i)t.quotient);
     __m512i sum = _mm512_madd52lo_epu64((__m512i)a, (__m512i)b, (__m512i)t.value);
+    __m512i quotient = _mm512_madd52hi_epu64((__m512i)b, (__m512i)b, (__m512i)t.quotient);
 
     return (vu64)_mm512_madd52lo_epu64(sum, quotient, (__m512i)modulus->negated);
 }

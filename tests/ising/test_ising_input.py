@@ -21,6 +21,10 @@ NEGATED = "0 1 -1\n1 2 2\n2 3 -0.5\n0 3 -3\n1 1 -4\n"
         "My square\n\ni,j,J\n" + SQUARE.replace(" ", ",") + ",,\n",
         SQUARE.replace(" ", ";").replace(".", ",").rstrip(),
         SQUARE.replace(" ", "\t").replace("\n", "e+00  # note\n\n"),
+        SQUARE.replace("-2", "(2)"),
+        "J,note,i,j\n" + "".join(f"{v},x,{i},{j}\n" for i, j, v in terms_of(SQUARE)),
+        "I,J,J\n" + SQUARE,
+        ",source,target,weight\n" + "".join(f"7 {line}\n" for line in SQUARE.splitlines()),
         MATRIX,
         MATRIX.replace(" ", ",").replace("\n", "\r\n"),
         "0 1 0 3\n0 4 -2 0\n0 0 0 0.5\n0 0 0 0\n",
@@ -123,6 +127,20 @@ def test_a_seed_fixes_a_lattice():
     assert first == again != other
     assert Counter(value for *_, value in terms_of(first)) == {1: 42, -1: 18}
     assert "like 8x8" in run(ISING, "generate", "square", "8", status=2).stderr
+
+
+@pytest.mark.parametrize(
+    "lattice, width",
+    [
+        ("chimera 4x4", 20),
+        ("square 10x10 --periodic", 20),
+        ("cubic 4x4x4", 14),
+        ("square 5x200", 5),
+        ("kagome 8x8", 10),
+    ],
+)
+def test_a_narrow_order_is_found(tmp_path, lattice, width):
+    assert int(rows(tmp_path, "plan", generate(*lattice.split(), "--shuffle"))[0]["width"]) <= width
 
 
 def test_a_plan_names_the_method_and_its_size(tmp_path):

@@ -61,6 +61,8 @@ def test_a_stored_table_serves_as_well(tmp_path):
     for subcommand in (["thermo", *GRID], ["zeros"], ["zeros", "-T", "1"]):
         name, *options = subcommand
         assert rows(tmp_path, name, table, *options) == rows(tmp_path, name, text, *options)
+    backwards = "".join(",".join(line.split(",")[::-1]) + "\n" for line in table.split())
+    assert rows(tmp_path, "thermo", backwards) == rows(tmp_path, "thermo", text)
     cut = "".join(table.splitlines(keepends=True)[:-1])
     assert "not whole" in ising(tmp_path, "thermo", cut, status=1).stderr
 

@@ -30,7 +30,7 @@ static void check_given(const Given *g, double windows, Reader *r, const xmlNode
             r, where,
             "there are %d lower and %d upper bounds; the mesh and energy_bounds need %.0f of each",
             g->lower.count, g->upper.count, windows);
-    for (int n = 0; n < g->lower.count; n++)
+    for (int n = 0; g->lower.of && n < g->lower.count; n++)
         if (g->lower.of[n] > 0 && g->upper.of[n] < g->lower.of[n])
             refuse(r, where, "weight window %d has an upper bound, %g, below its lower, %g", n + 1,
                    g->upper.of[n], g->lower.of[n]);
