@@ -75,8 +75,8 @@ void chain_init(Chain *c, const Trail *trail, const Partition *partitions, const
     c->importances = g_new0(double, c->nodes);
     c->starts = g_new0(int, c->nodes);
     c->ends = g_new0(int, c->nodes);
-    c->destinations = g_new(int, visit_count + count);
-    c->flows = g_new(double, visit_count + count);
+    c->destinations = g_new0(int, visit_count + count);
+    c->flows = g_new0(double, visit_count + count);
     for (guint v = 1; v < visit_count; v++) {
         nodes[v] = c->first_zone[visits[v].kind] + zone_of(&partitions[visits[v].kind], &visits[v]);
         c->starts[nodes[visits[v].from] + 1]++;

@@ -27,8 +27,8 @@ static void smooth_zone(double *logs, const Partition *partition, int zone, doub
 
 static double *smoothed_logs(const Chain *c, const Partition *partition, int first)
 {
-    double *logs = g_new(double, partition->zones);
-    g_autofree double *own = g_new(double, partition->zones);
+    double *logs = g_new0(double, partition->zones);
+    g_autofree double *own = g_new0(double, partition->zones);
 
     for (int zone = 0; zone < partition->zones; zone++)
         logs[zone] = own[zone] = c->visits[first + zone] > 0

@@ -41,7 +41,7 @@ static void cut_into_slices(Axis *axis, f32 *samples, int count)
 static void measure_tail(Axis *axis, const double *weights, int middle, int step)
 {
     int last = step > 0 ? axis->slices - 1 : 0;
-    double levels[MOST_SLICES], sum = DBL_MIN, width = FLT_MIN;
+    double levels[MOST_SLICES] = {0}, sum = DBL_MIN, width = FLT_MIN;
 
     for (int s = last; s != middle - step; s -= step) {
         sum += weights[s];
@@ -215,7 +215,7 @@ void partition_refine(Partition *partition, const double *log_importances, const
 /* Linear between the middles of the old intervals, and beyond them. */
 static double *resample(double *old, const Axis *from, const Axis *to, int inner, int outer)
 {
-    double *all = g_new(double, (size_t)inner * to->intervals * outer);
+    double *all = g_new0(double, (size_t)inner * to->intervals * outer);
 
     for (int n = 0; n < to->intervals; n++) {
         int low = steps_up_to(from->middles, MAX(from->intervals - 1, 1), to->middles[n]),
