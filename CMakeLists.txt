@@ -1,4 +1,4 @@
-cmake_minimum_required(VERSION 3.18)
+cmake_minimum_required(VERSION 4.4)
 project(Skein VERSION 0.1.0 LANGUAGES C)
 
 option(SKEIN_GOOSE "Build goosecc (needs libclang)" ON)
@@ -10,7 +10,13 @@ option(SKEIN_WERROR "Treat compiler warnings as errors" OFF)
 if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
 endif()
-set(CMAKE_C_STANDARD 11)
+if(CMAKE_C_COMPILER_ID STREQUAL "GNU" AND CMAKE_C_COMPILER_VERSION VERSION_LESS 16 OR
+   CMAKE_C_COMPILER_ID STREQUAL "Clang" AND CMAKE_C_COMPILER_VERSION VERSION_LESS 22)
+  message(FATAL_ERROR "Skein needs GCC 16 or Clang 22, and ${CMAKE_C_COMPILER} is version "
+    "${CMAKE_C_COMPILER_VERSION}. Name a newer one in CC.")
+endif()
+set(CMAKE_C_STANDARD 23)
+set(CMAKE_C_STANDARD_REQUIRED ON)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 

@@ -24,10 +24,10 @@ def loop_timer(program: Path, words: list[str], threads: int = 1) -> Timer:
 
 
 def build_peers(source: Path, folder: Path) -> dict[str, Path]:
-    compilers = {"gcc": ["gcc"], "clang": ["clang", "-fveclib=libmvec"]}
+    compilers = {"gcc": ["gcc"], "clang": ["clang-22", "-fveclib=libmvec"]}
     styles = {"plain": "-UPEER_OPENMP", "OpenMP": "-DPEER_OPENMP"}
-    if not shutil.which("clang"):
-        skip("clang is not installed, so gcc is the only peer of goosecc")
+    if not shutil.which("clang-22"):
+        skip("clang-22 is not installed, so gcc is the only peer of goosecc")
         del compilers["clang"]
     if "PEER_OPENMP" not in source.read_text():
         del styles["OpenMP"]

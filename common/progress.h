@@ -3,8 +3,6 @@
 #ifndef COMMON_PROGRESS_H
 #define COMMON_PROGRESS_H
 
-#include <stdbool.h>
-
 typedef struct {
     double start, next_report;
     bool on_terminal, line_open;

@@ -2,7 +2,10 @@
 file(GLOB llvm_folders /usr/lib/llvm-*)
 list(SORT llvm_folders COMPARE NATURAL ORDER DESCENDING)
 find_path(LIBCLANG_INCLUDE_DIR clang-c/Index.h HINTS ${llvm_folders} PATH_SUFFIXES include REQUIRED)
-find_library(LIBCLANG_LIBRARY clang HINTS ${LIBCLANG_INCLUDE_DIR}/../lib REQUIRED)
+# Not from LLVM's own folder if there is another, since its libgomp would hide the compiler's.
+string(REGEX MATCH "llvm-([0-9]+)" _ ${LIBCLANG_INCLUDE_DIR})
+find_library(LIBCLANG_LIBRARY NAMES clang-${CMAKE_MATCH_1} clang
+  PATHS ${LIBCLANG_INCLUDE_DIR}/../lib REQUIRED)
 
 add_library(skein_goose STATIC
   arguments.c diagnostic.c driver.c kept_kernel.c report.c toolchain.c translate.c

@@ -6,6 +6,7 @@
 #include "goose/ir/ir.h"
 
 /* Sets the error to the file, line and reason, the line itself and a caret. Returns false. */
-G_GNUC_PRINTF(3, 4) bool refuse_at(GError **error, Location location, const char *format, ...);
+[[gnu::format(printf, 3, 4)]] bool refuse_at(GError **error, Location location, const char *format,
+                                             ...);
 
 #endif

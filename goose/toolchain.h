@@ -22,7 +22,7 @@ const char *toolchain_file(Toolchain *toolchain, const char *source, const char 
 
 /* A command that so far names the compiler. */
 GPtrArray *command_new(const Toolchain *toolchain);
-G_GNUC_NULL_TERMINATED void command_add(GPtrArray *command, ...);
+[[gnu::sentinel]] void command_add(GPtrArray *command, ...);
 void command_add_all(GPtrArray *command, const GPtrArray *words);
 /* The words of a string of ours, which are separated by spaces. */
 void command_add_split(GPtrArray *command, const char *words);

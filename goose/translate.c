@@ -268,6 +268,15 @@ static int loops_per_file(guint loops)
     return (int)MAX(loops / MAX(g_get_num_processors() / WIDTHS, 1) + 1, FEWEST);
 }
 
+/* As the C compiler took the file, by its flags or by default. */
+static bool is_c23(const char *text)
+{
+    static const char definition[] = "\n#define __STDC_VERSION__ ";
+    const char *found = strstr(text, definition);
+
+    return found && g_ascii_strtoll(found + strlen(definition), NULL, 10) >= 202311;
+}
+
 bool translate(Translation *translation, const Arguments *arguments, const char *source,
                const char *text, const char *identity, GError **error)
 {
@@ -279,7 +288,7 @@ bool translate(Translation *translation, const Arguments *arguments, const char 
     if (pragmas->len == 0)
         return true;
     drop_macros(code);
-    if (!unit_init(&unit, code, arguments->type_flags, error))
+    if (!unit_init(&unit, code, arguments->type_flags, is_c23(text), error))
         return false;
     g_autofree char *digest = g_compute_hmac_for_string(G_CHECKSUM_SHA1, (const guchar *)identity,
                                                         strlen(identity), code, -1);

@@ -2,7 +2,6 @@
 #ifndef ISING_DECIMAL_H
 #define ISING_DECIMAL_H
 
-#include <stdbool.h>
 #include <stdint.h>
 
 enum { MAX_DECIMALS = 40 };

@@ -260,7 +260,8 @@ static void keep_cheaper(Order *order, Order other, double needed_gain)
 static void refine(Order *order, const IsingInstance *instance, double uses)
 {
     /* Places tried: sweep operations that pay for one, and how many take a third of a second. */
-    static const double OPERATIONS_PER_PLACE = 20000, MAX_PLACES = 5e7;
+    constexpr double OPERATIONS_PER_PLACE = 20000;
+    constexpr double MAX_PLACES = 5e7;
     int spins = instance->spins, *sites = g_memdup2(order->sites, spins * sizeof *sites);
     g_autofree uint8_t *state = g_malloc0(spins);
     Node node = {0};
@@ -278,7 +279,7 @@ static void refine(Order *order, const IsingInstance *instance, double uses)
 void order_init(Order *order, const IsingInstance *instance, double uses)
 {
     /* The steps of waves cost less each. */
-    static const double WAVE_ADVANTAGE = 1.3;
+    constexpr double WAVE_ADVANTAGE = 1.3;
     double spins = instance->spins;
     Order by_beam = {NULL, ORDER_MAX_WIDTH, ldexp(1, ORDER_MAX_WIDTH)}, other;
 

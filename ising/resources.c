@@ -2,7 +2,7 @@
 
 #include "ising/instance.h"
 
-static _Thread_local int sharing_jobs = 1;
+static thread_local int sharing_jobs = 1;
 
 bool ising_device_open(SkeinDevice *device, const char *name, GError **error)
 {

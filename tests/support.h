@@ -14,7 +14,7 @@
 
 enum { TEST_SKIPPED = 77 };
 
-#define TEST(name) static void name(G_GNUC_UNUSED void **state)
+#define TEST(name) static void name([[maybe_unused]] void **state)
 
 /* $SKEIN_TEST_ROUNDS multiplies the length of the random tests. */
 static inline int test_rounds(int usual)

@@ -48,8 +48,8 @@ int main(int argc, char **argv)
         fprintf(stderr, "usage: %s [ni [nj [repeats]]]\n", argv[0]);
         return 2;
     }
-    double(*xi)[3] = allocate(ni, sizeof *xi), (*xj)[3] = allocate(nj, sizeof *xj);
-    double(*a)[3] = allocate(ni, sizeof *a), *pot = allocate(ni, sizeof *pot);
+    double (*xi)[3] = allocate(ni, sizeof *xi), (*xj)[3] = allocate(nj, sizeof *xj);
+    double (*a)[3] = allocate(ni, sizeof *a), *pot = allocate(ni, sizeof *pot);
 
     cover_sphere(nj, xj);
     for (int i = 0; i < ni; i++)

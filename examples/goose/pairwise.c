@@ -9,7 +9,7 @@
 #define PRAGMA(text) _Pragma(#text)
 
 #define DEFINE_FORCES(name, digits)                                                                \
-    static void name(int n, double(*x)[2][3], double *force)                                       \
+    static void name(int n, double (*x)[2][3], double *force)                                      \
     {                                                                                              \
         PRAGMA(goose parallel for precision(digits))                                               \
         for (int i = 0; i < n; i++) {                                                              \
@@ -47,15 +47,15 @@ static double largest_error(int n, double (*x)[2][3], const double *force)
 int main(int argc, char **argv)
 {
     const char *names[] = {"single", "double-single", "double", "quadruple"};
-    void (*methods[])(int, double(*)[2][3], double *) = {in_single, in_double_single, in_double,
-                                                         in_quadruple};
+    void (*methods[])(int, double (*)[2][3], double *) = {in_single, in_double_single, in_double,
+                                                          in_quadruple};
     int n = argc > 1 ? atoi(argv[1]) : 10000;
 
     if (n < 1) {
         fprintf(stderr, "usage: %s [pairs]\n", argv[0]);
         return 2;
     }
-    double(*x)[2][3] = allocate(n, sizeof *x), *force = allocate(n, sizeof *force);
+    double (*x)[2][3] = allocate(n, sizeof *x), *force = allocate(n, sizeof *force);
 
     for (int i = 0; i < n; i++) {
         random_vector(x[i][0], 1);

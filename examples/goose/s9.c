@@ -38,7 +38,7 @@ int main(int argc, char **argv)
         return 2;
     }
     Cluster c = plummer(n);
-    double(*a)[3] = allocate(n, sizeof *a);
+    double (*a)[3] = allocate(n, sizeof *a);
     double energy = cluster_energy(&c, EPS2), start = now();
 
     accelerations(&c, a);

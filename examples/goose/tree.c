@@ -184,7 +184,7 @@ static void accelerations(double (*a)[3], Tree *tree, double angle)
 /* The rms difference from the direct sum, as a share of the rms acceleration. */
 static double force_error(Tree *tree, double (*a)[3])
 {
-    double(*direct)[3] = allocate(tree->stars->n, sizeof *direct), error = 0, size = 0;
+    double (*direct)[3] = allocate(tree->stars->n, sizeof *direct), error = 0, size = 0;
 
     accelerations(direct, tree, 0);
     for (int i = 0; i < tree->stars->n; i++) {
@@ -208,7 +208,7 @@ int main(int argc, char **argv)
     }
     Cluster c = plummer(n);
     Tree tree = {&c, allocate(n, sizeof(int)), NULL, 0, 0, allocate(n, sizeof(Source))};
-    double(*a)[3] = allocate(n, sizeof *a);
+    double (*a)[3] = allocate(n, sizeof *a);
     double energy = cluster_energy(&c, EPS2), start = now();
 
     for (int i = 0; i < n; i++)

@@ -50,9 +50,10 @@ void emitter_init(Emitter *emitter, const Kernel *kernel, const GArray *footprin
                   GPtrArray *live);
 void emitter_clear(Emitter *emitter);
 GString *emitter_body(const Emitter *emitter, const Loop *scope);
-G_GNUC_PRINTF(3, 4) void emit_line(Emitter *emitter, const Loop *scope, const char *format, ...);
+[[gnu::format(printf, 3, 4)]] void emit_line(Emitter *emitter, const Loop *scope,
+                                             const char *format, ...);
 /* A string that the emitter owns, as are all that the functions below return. */
-G_GNUC_PRINTF(2, 3) const char *text(const Emitter *emitter, const char *format, ...);
+[[gnu::format(printf, 2, 3)]] const char *text(const Emitter *emitter, const char *format, ...);
 
 bool loop_has_lanes(const Emitter *emitter, const Loop *loop);
 bool is_wide(const Emitter *emitter, const Value *value);

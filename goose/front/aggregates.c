@@ -101,7 +101,7 @@ void assign_object(Lowering *l, CXCursor where, Value *address, CXType type, Val
         place_write(l, place_at(l, where, address, storage_of(l, where, type)), value);
 }
 
-_Noreturn static void refuse_initialiser(Lowering *l, CXCursor initialiser)
+[[noreturn]] static void refuse_initialiser(Lowering *l, CXCursor initialiser)
 {
     refuse(l, initialiser,
            "each struct and array in this initialiser needs braces of its own, and a designator "

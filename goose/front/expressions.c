@@ -8,7 +8,7 @@ static bool is(const char *symbol, const char *expected)
     return strcmp(symbol, expected) == 0;
 }
 
-_Noreturn static void refuse_expression(Lowering *l, CXCursor expression)
+[[noreturn]] static void refuse_expression(Lowering *l, CXCursor expression)
 {
     refuse(l, expression, "the expression '%s' is not supported in a marked loop",
            unit_excerpt(l->unit, expression));
@@ -347,13 +347,15 @@ Value *lower_expression(Lowering *l, CXCursor expression)
     case CXCursor_CompoundAssignOperator: return lower_binary(l, expression);
     case CXCursor_ConditionalOperator: return lower_conditional(l, expression);
     case CXCursor_StmtExpr: return lower_statement_expression(l, expression);
+    case CXCursor_CXXNullPtrLiteralExpr: return build_integer(l->graph, TYPE_I64, 0);
     case CXCursor_CallExpr:
         if (!is_special_number(unit_name(l->unit, expression)))
             return lower_call(l, expression);
-        G_GNUC_FALLTHROUGH;
+        [[fallthrough]];
     case CXCursor_IntegerLiteral:
     case CXCursor_FloatingLiteral:
     case CXCursor_CharacterLiteral:
+    case CXCursor_CXXBoolLiteralExpr:
     case CXCursor_UnaryExpr:
         constant = lower_constant(l, expression);
         if (constant)

@@ -89,8 +89,8 @@ typedef struct {
 } Lowering;
 
 /* lower.c */
-G_GNUC_PRINTF(3, 4)
-_Noreturn void refuse(Lowering *l, CXCursor where, const char *format, ...);
+[[gnu::format(printf, 3, 4)]] [[noreturn]] void refuse(Lowering *l, CXCursor where,
+                                                       const char *format, ...);
 void require_understood(Lowering *l, CXCursor code);
 CXCursor *children_of(Lowering *l, CXCursor cursor, unsigned *count);
 /* Has the kernel run only if this holds. It must be known before the marked loop. */

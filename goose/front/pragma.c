@@ -88,6 +88,8 @@ bool is_called_undeclared(const char *text, const char *name)
         follows_type = accept_word(&code, "double") || accept_word(&code, "float");
         depth += (first == '{') - (first == '}');
         code.at += follows_type ? 0 : MAX(length, 1);
+        /* A separator of digits, as in 1'000, starts no character. */
+        code.at += g_ascii_isdigit(first) && *code.at == '\'';
         while ((first == '"' || first == '\'') && code.at < code.end - 1 && *code.at++ != first)
             code.at += code.at[-1] == '\\';
     }

@@ -199,7 +199,7 @@ void lower_statement(Lowering *l, CXCursor statement)
         /* __attribute__((fallthrough)); */
         if (cursor_last_child(statement).kind == CXCursor_NullStmt)
             break;
-        G_GNUC_FALLTHROUGH;
+        [[fallthrough]];
     default:
         refuse(l, statement,
                "the statement '%s' is not supported; in place of 'goto' and labels, use 'if', "

@@ -28,7 +28,7 @@ static enum CXChildVisitResult note_invalid(CXCursor cursor, CXCursor parent, CX
     return CXChildVisit_Recurse;
 }
 
-bool unit_init(Unit *unit, const char *text, const GPtrArray *flags, GError **error)
+bool unit_init(Unit *unit, const char *text, const GPtrArray *flags, bool is_c23, GError **error)
 {
     /* The macros stand in for types and attributes that only gcc has, which its headers use. */
     static const char *const fixed[] = {"-xc",
@@ -47,6 +47,7 @@ bool unit_init(Unit *unit, const char *text, const GPtrArray *flags, GError **er
 
     for (size_t a = 0; a < G_N_ELEMENTS(fixed); a++)
         g_ptr_array_add(arguments, (char *)fixed[a]);
+    g_ptr_array_add(arguments, is_c23 ? "-std=gnu23" : "-std=gnu17");
     *unit = (Unit){.text = text, .index = clang_createIndex(0, 0)};
     unit->parsed =
         clang_parseTranslationUnit(unit->index, unit_file_name, (const char **)arguments->pdata,
@@ -248,13 +249,11 @@ const char *unit_code(const Unit *unit, CXCursor cursor)
 
 const char *unit_operator(const Unit *unit, CXCursor cursor)
 {
-    CXCursor operands[2];
-
-    if (cursor_children(operands, 2, cursor) == 2)
-        return code_between(unit, cursor_end(operands[0]), cursor_start(operands[1]), SIZE_MAX);
-    if (cursor_start(cursor) < cursor_start(operands[0]))
-        return code_between(unit, cursor_start(cursor), cursor_start(operands[0]), SIZE_MAX);
-    return code_between(unit, cursor_end(operands[0]), cursor_end(cursor), SIZE_MAX);
+    if (cursor.kind == CXCursor_UnaryOperator)
+        return keep(unit,
+                    clang_getUnaryOperatorKindSpelling(clang_getCursorUnaryOperatorKind(cursor)));
+    return keep(unit,
+                clang_getBinaryOperatorKindSpelling(clang_getCursorBinaryOperatorKind(cursor)));
 }
 
 typedef struct {

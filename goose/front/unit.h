@@ -16,7 +16,7 @@ typedef struct {
 } Unit;
 
 /* `flags` are those of the user's that change what types mean. `text` must outlive the unit. */
-bool unit_init(Unit *unit, const char *text, const GPtrArray *flags, GError **error);
+bool unit_init(Unit *unit, const char *text, const GPtrArray *flags, bool is_c23, GError **error);
 void unit_clear(Unit *unit);
 
 /* In the user's own files. */
@@ -43,7 +43,7 @@ const char *unit_type_name(const Unit *unit, CXType type);
 const char *unit_code(const Unit *unit, CXCursor cursor);
 /* The same, shortened for a message. */
 const char *unit_excerpt(const Unit *unit, CXCursor cursor);
-/* Of a unary, binary or assignment expression. libclang can name one only from version 17. */
+/* Of a unary, binary or assignment expression. */
 const char *unit_operator(const Unit *unit, CXCursor cursor);
 
 size_t cursor_start(CXCursor cursor);

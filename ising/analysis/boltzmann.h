@@ -26,7 +26,7 @@ static inline double add_logarithms(double a, double b)
 
 static inline bool check_axes(IsingAxes axes, GError **error)
 {
-    static const double LARGEST = 1e100;
+    constexpr double LARGEST = 1e100;
 
     for (int t = 0; t < axes.temperature_count; t++)
         if (!(axes.temperatures[t] >= 0 && axes.temperatures[t] <= LARGEST))

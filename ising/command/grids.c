@@ -169,8 +169,8 @@ static bool measure_phase(double *values, const IsingInstance *instance, SkeinDe
 }
 
 static bool measure_ground(double *values, const IsingInstance *instance,
-                           G_GNUC_UNUSED SkeinDevice *device, G_GNUC_UNUSED const void *context,
-                           GError **error)
+                           [[maybe_unused]] SkeinDevice *device,
+                           [[maybe_unused]] const void *context, GError **error)
 {
     g_autoptr(IsingTable) table = ising_ground(instance, error);
 

@@ -86,17 +86,10 @@ static bool interpret(Request *request, GError **error)
 }
 
 #define TEXT(name, letter, member, help, value)                                                    \
-    {                                                                                              \
-        name, letter, 0, G_OPTION_ARG_FILENAME, &o->member, help, value                            \
-    }
-#define FLAG(name, member, help)                                                                   \
-    {                                                                                              \
-        name, 0, 0, G_OPTION_ARG_NONE, &o->member, help, NULL                                      \
-    }
+    {name, letter, 0, G_OPTION_ARG_FILENAME, &o->member, help, value}
+#define FLAG(name, member, help) {name, 0, 0, G_OPTION_ARG_NONE, &o->member, help, NULL}
 #define NUMBER(name, type, member, help, value)                                                    \
-    {                                                                                              \
-        name, 0, 0, G_OPTION_ARG_##type, &o->member, help, value                                   \
-    }
+    {name, 0, 0, G_OPTION_ARG_##type, &o->member, help, value}
 
 static GArray *list_options(Options *o, unsigned takes)
 {

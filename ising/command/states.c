@@ -56,7 +56,7 @@ static bool write_samples(Sheet *sheet, const IsingInstance *instance, const Opt
                           GError **error)
 {
     int spins = instance->spins;
-    g_autofree int8_t *states = g_new(int8_t, (size_t)o->samples * spins);
+    g_autofree int8_t *states = g_new(int8_t, (size_t)o->samples *spins);
     g_autofree char *word = g_new0(char, spins + 1);
 
     if (!ising_ground_samples(states, o->samples, instance, o->seed, error))

@@ -9,10 +9,13 @@
     for (Plane *plane = (void *)(planes)->data; plane < (Plane *)(planes)->data + (planes)->len;   \
          plane++)
 
+constexpr double INNERMOST = 0.35;
+constexpr double OUTERMOST = 3;
+constexpr double EDGE = 20;
+
 /* Slopes lie on rings. Inner ones touch the summit of log G, and the last finds its edge. */
 GArray *planes_new(const IsingInstance *instance, int count, bool energy_only, bool symmetric)
 {
-    static const double INNERMOST = 0.35, OUTERMOST = 3, EDGE = 20;
     GArray *planes = g_array_new(FALSE, FALSE, sizeof(Plane));
     double per_k = (double)scale_of(instance).unit / typical_strength(instance);
     int rings = energy_only ? count / 2 : count > 64 ? 8 : 4, rays = count / rings;

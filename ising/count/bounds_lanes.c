@@ -6,7 +6,7 @@
 #include <skein/lanes.h>
 
 /* The most that add_logarithms falls short by, apart from rounding. */
-static const double SHORTFALL = 0.002;
+constexpr double SHORTFALL = 0.002;
 
 static vf32 larger(vf32 a, vf32 b)
 {

@@ -39,7 +39,7 @@ double evaluate_thread_bytes(const SkeinDevice *device, const Program *program)
 
 double evaluate_point_seconds(const SkeinDevice *device, const Program *program)
 {
-    static const double MEASURING_SECONDS = 0.05;
+    constexpr double MEASURING_SECONDS = 0.05;
     PointKernel kernel = kernel_for(device);
     g_autoptr(GPtrArray) workspace = buffers_new(1, (size_t)evaluate_thread_bytes(device, program));
     u64 values[MOST_POINTS], coordinates[MOST_POINTS * COORDINATES];

@@ -4,7 +4,7 @@
 extern const char ising_kernel_text[];
 
 /* A launch reads and writes a round's arrays once, so this bounds its time as well. */
-static const double ROUND_BYTES = 1 << 30;
+constexpr double ROUND_BYTES = 1 << 30;
 enum { RESIDUE_BYTES = 8, FACTOR_BYTES = 16 };
 /* A work item keeps 2^3 or more turns of its loop, to repay loading its factors. */
 enum { UNSLICED_BITS = 3, ITEMS_PER_UNIT = 8192 };

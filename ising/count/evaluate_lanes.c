@@ -24,7 +24,7 @@ static void run_points(u64 *values, const u64 *coordinates, u64 prime, const Pro
         values[lane] = residue_lane(&modulus, state[0], lane);
 }
 
-_Static_assert(POINTS <= MOST_POINTS, "callers have room for this many");
+static_assert(POINTS <= MOST_POINTS, "callers have room for this many");
 
 const PointKernel SKEIN_WIDTH_NAME(point_kernel) = {POINTS, sizeof(Residue), sizeof(Factor),
                                                     run_points};

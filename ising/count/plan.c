@@ -7,8 +7,8 @@
 #include <math.h>
 
 /* For one point on one thread. It only ranks the methods; ising_plan measures its own. */
-static const double SECONDS_PER_PRODUCT = 0.2e-9;
-static const double MAX_POINTS = 1 << 30;
+constexpr double SECONDS_PER_PRODUCT = 0.2e-9;
+constexpr double MAX_POINTS = 1 << 30;
 enum { PROCESS_BYTES = 9 << 20, ROW_BYTES = 100, POINT_BYTES = 32, TRANSFORM_BYTES = 300 };
 
 /* As many as cost about a fiftieth of the job. */
@@ -180,7 +180,7 @@ bool plan_tighten(Plan *plan, const IsingInstance *instance, GError **error)
 /* A program that is too long to try is timed by a lattice that is wider than the cache. */
 static double measure_product_seconds(const Plan *plan)
 {
-    static const double QUICK_PRODUCTS = 3e7;
+    constexpr double QUICK_PRODUCTS = 3e7;
     const Program *timed = &plan->program;
     g_auto(Program) smaller = {0};
 
@@ -201,7 +201,8 @@ static double measure_product_seconds(const Plan *plan)
 bool ising_plan(IsingPlan *figures, const IsingInstance *instance, IsingJob job,
                 const SkeinDevice *device, GError **error)
 {
-    static const double QUICK_STEPS = 1e6, STARTING_SECONDS = 0.005;
+    constexpr double QUICK_STEPS = 1e6;
+    constexpr double STARTING_SECONDS = 0.005;
     g_auto(Plan) plan = {0};
 
     if (!plan_init(&plan, instance, job, device_or_cpu(device), error) ||

@@ -34,7 +34,7 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Text, text_clear)
 bool is_title(const TextRow *row);
 
 #define fail_at(error, row, format, ...)                                                           \
-    fail(error, "%s:%d: " format, (row)->path, (row)->line, ##__VA_ARGS__)
+    fail(error, "%s:%d: " format, (row)->path, (row)->line __VA_OPT__(, ) __VA_ARGS__)
 
 /* "the `what` 'word' `complaint`". */
 bool fail_word(GError **error, const TextRow *row, int column, const char *what,

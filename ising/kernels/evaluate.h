@@ -45,17 +45,20 @@ FN void run_replace(Workspace work, const Modulus *modulus, Pass pass, GLOBAL co
     Residue values[1 << MAX_FUSED];
 
     from[0] = 0;
-    UNROLL for (u32 step = 0; step < steps; step++) UNROLL for (u32 c = 0; c < 1U << step; c++)
-        from[c | 1U << step] = from[c] + address_of(pass.bits[step]) * work.stride;
+    UNROLL for (u32 step = 0; step < steps; step++) {
+        UNROLL for (u32 c = 0; c < 1U << step; c++)
+            from[c | 1U << step] = from[c] + address_of(pass.bits[step]) * work.stride;
+    }
     FOR_ROWS (control, row, pass, code, row_bits) {
-        UNROLL for (u32 f = 0; f < factor_count; f++) factors[f] = FACTOR(work, row[f]);
-        UNROLL for (u32 c = 0; c < corners; c++) to[c] =
-            halved ? row[factor_count + c] * work.stride : from[c];
+        UNROLL for (u32 f = 0; f < factor_count; f++)
+            factors[f] = FACTOR(work, row[f]);
+        UNROLL for (u32 c = 0; c < corners; c++)
+            to[c] = halved ? row[factor_count + c] * work.stride : from[c];
         FOR_ELEMENTS (origin, work, control, pass.others) {
 
-            UNROLL for (u32 c = 0; c < corners; c++) values[c] = origin[from[c]];
-            UNROLL for (u32 n = 0; n < steps * corners; n++)
-            {
+            UNROLL for (u32 c = 0; c < corners; c++)
+                values[c] = origin[from[c]];
+            UNROLL for (u32 n = 0; n < steps * corners; n++) {
                 u32 bit = 1U << n / corners, c = n % corners;
 
                 if (c & bit)
@@ -66,9 +69,9 @@ FN void run_replace(Workspace work, const Modulus *modulus, Pass pass, GLOBAL co
                 values[c] = halved ? down + up : residue_add_product(modulus, down, up, factors[n]);
                 values[c | bit] = residue_add_product(modulus, down, up, factors[last]);
             }
-            UNROLL for (u32 c = 0; c < corners; c++) origin[to[c]] =
-                halved && c == 0 ? residue_reduce(modulus, values[c])
-                                 : residue_settle(modulus, values[c]);
+            UNROLL for (u32 c = 0; c < corners; c++)
+                origin[to[c]] = halved && c == 0 ? residue_reduce(modulus, values[c])
+                                                 : residue_settle(modulus, values[c]);
         }
     }
 }

@@ -199,7 +199,8 @@ FN Residue residue_splat(u64 value)
 {
     u64 values[POINTS];
 
-    UNROLL for (int lane = 0; lane < POINTS; lane++) values[lane] = value;
+    UNROLL for (int lane = 0; lane < POINTS; lane++)
+        values[lane] = value;
     return residue_of(values);
 }
 

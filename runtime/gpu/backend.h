@@ -42,7 +42,7 @@ struct SkeinGpu {
 
 enum { MAX_GPUS = 64, MAX_KERNEL_ARGUMENTS = 32 };
 
-__attribute__((format(printf, 2, 3))) void skein_gpu_fail(SkeinGpu *gpu, const char *format, ...);
+[[gnu::format(printf, 2, 3)]] void skein_gpu_fail(SkeinGpu *gpu, const char *format, ...);
 
 /* Opens the first of the libraries that exists, and fills one pointer for each of the symbols. Both
  * lists end with NULL. */

@@ -14,7 +14,8 @@ static const Backend *const backends[SKEIN_API_COUNT] = {&skein_cuda_backend,
                                                          &skein_opencl_backend};
 
 /* The rest is left to the display, the driver and other programs. */
-static const double USABLE_SHARE = 0.5, MEGABYTE = 1e6;
+constexpr double USABLE_SHARE = 0.5;
+constexpr double MEGABYTE = 1e6;
 
 bool skein_load_library(void *functions, const char *const *libraries, const char *const *symbols)
 {

@@ -25,7 +25,7 @@
     X(clGetProgramBuildInfo)                                                                       \
     X(clGetProgramInfo) X(clCreateKernel) X(clSetKernelArg) X(clEnqueueNDRangeKernel)
 
-#define POINTER(name) __typeof__(name) *name;
+#define POINTER(name) typeof(name) *name;
 #define SYMBOL(name) #name,
 
 static struct {

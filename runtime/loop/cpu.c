@@ -14,7 +14,7 @@ enum {
     OPERATIONS_PER_COPIED_BYTE = 4
 };
 
-static const double COPIES_SHARE_OF_MEMORY = 0.125;
+constexpr double COPIES_SHARE_OF_MEMORY = 0.125;
 
 typedef struct {
     const SkeinLoop *loop;

@@ -8,12 +8,13 @@
 extern const char skein_loop_kernel_text[], skein_quadruple_text[];
 
 /* Tenths of a second on a GPU with slow doubles, and a few milliseconds on a fast one. */
-static const double LAUNCH_OPERATIONS = 3e10;
+constexpr double LAUNCH_OPERATIONS = 3e10;
 /* Fewer than this for each byte sent, and the CPU is done before the data has arrived. */
-static const double OPERATIONS_PER_BYTE = 100;
-static const double MAX_STAGE_OUTPUT = 1 << 28;
+constexpr double OPERATIONS_PER_BYTE = 100;
+constexpr double MAX_STAGE_OUTPUT = 1 << 28;
 /* The rest is for the slices and partials. */
-static const double STAGE_SHARE = 0.7, SLICES_SHARE = 0.25;
+constexpr double STAGE_SHARE = 0.7;
+constexpr double SLICES_SHARE = 0.25;
 enum { GROUPS_PER_UNIT = 16, LEAST_SLICE_TRIPS = 2 * GROUP_SIZE, MAX_GROUPS = 1 << 14 };
 
 /* Kept between calls, and shared by all loops. */

@@ -23,7 +23,7 @@ static int64_t index_at(const SkeinIndices *indices, int64_t address)
 {
     if (indices->size == sizeof(int64_t))
         return *(const int64_t *)address;
-    return indices->is_signed ? (int64_t) * (const int32_t *)address : *(const uint32_t *)address;
+    return indices->is_signed ? (int64_t)*(const int32_t *)address : *(const uint32_t *)address;
 }
 
 bool skein_indices_flush(SkeinIndices *indices, SkeinSpan *spans, SkeinVisitor *visit,

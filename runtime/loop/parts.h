@@ -68,7 +68,7 @@ typedef struct {
     struct PageEntry {
         int64_t page;
         void *record;
-    } * entries; /* with gaps, whose record is NULL */
+    } *entries; /* with gaps, whose record is NULL */
     size_t room, count, record_bytes;
 } PageTable;
 

@@ -8,7 +8,7 @@
 #include <string.h>
 
 /* One thread's speed, for judging whether a GPU is worth starting. */
-static const double OPERATIONS_PER_SECOND = 4e10;
+constexpr double OPERATIONS_PER_SECOND = 4e10;
 
 /* By target. The lock guards these and the GPUs. */
 static struct {
@@ -18,7 +18,7 @@ static struct {
 } targets[SKEIN_TARGET_COUNT];
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 
-_Noreturn static void stop(const SkeinLoop *loop, const char *reason)
+[[noreturn]] static void stop(const SkeinLoop *loop, const char *reason)
 {
     fprintf(stderr, "skein: %s:%d: %s\n", loop->file, loop->line, reason);
     exit(1);
@@ -101,7 +101,7 @@ static void zero_results(const Survey *survey)
 /* The value that a result has before the loop. Integers are the low bytes of a u64. */
 static SkeinPartial read_result(const SkeinResult *result)
 {
-    _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "the low bytes must come first");
+    static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "the low bytes must come first");
     SkeinPartial value = {.assigned = true};
     int spare = 64 - 8 * result->size;
 

@@ -39,10 +39,23 @@ RANGES = [
     "C = first[O % 14]; C < first[O % 14 + 1]; C++",
     "C = O; C > 0; C /= 3",
 ]
-ROUNDED = (
-    "sin(X)|cos(X)|exp(X / 8)|log(fabs(X) + 1)|pow(fabs(X), 0.3)|atan2(X, 3)|erf(X)|cbrt(X)|tanh(X)"
-    "|hypot(X, 2)|1 / sqrt(X * X + 1)|log1p(X * X)|lgamma(fabs(X) + 1)|asinh(X)|X / 7"
-).split("|")
+ROUNDED = [
+    "sin(X)",
+    "cos(X)",
+    "exp(X / 8)",
+    "log(fabs(X) + 1)",
+    "pow(fabs(X), 0.3)",
+    "atan2(X, 3)",
+    "erf(X)",
+    "cbrt(X)",
+    "tanh(X)",
+    "hypot(X, 2)",
+    "1 / sqrt(X * X + 1)",
+    "log1p(X * X)",
+    "lgamma(fabs(X) + 1)",
+    "asinh(X)",
+    "X / 7",
+]
 EXACT = "fabs(X)|floor(X)|ceil(X)|trunc(X)|rint(X)|round(X)|fmod(X, 3)|copysign(2, X)|ldexp(X, 1)"
 EXTREMA = [
     "{ e = X; if (e < t) { t = e; count = ID; } }",

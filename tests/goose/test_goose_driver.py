@@ -29,10 +29,10 @@ def project(tmp_path):
     return tmp_path
 
 
-@pytest.mark.parametrize("compiler", ["cc", "clang", "goosecc"])
+@pytest.mark.parametrize("compiler", ["cc", "clang-22", "goosecc"])
 def test_separate_compilation(project, compiler):
-    if compiler == "clang" and not shutil.which("clang"):
-        pytest.skip("clang is not installed")
+    if compiler == "clang-22" and not shutil.which("clang-22"):
+        pytest.skip("clang-22 is not installed")
     options = {"cwd": project, "env": {"CC": compiler}}
     strict = ["-std=c89", "-pedantic", "-Wall", "-Wextra", "-Werror", "-O2"]
     run(GOOSECC, *strict, "-c", "sum.c", "main.c", "-DNAME=first", **options)
@@ -40,6 +40,40 @@ def test_separate_compilation(project, compiler):
     run(GOOSECC, "main.o", "sum.o", "other.o", "--goose-arch", "cpu", **options)
     assert run(project / "a.out").stdout == "5050 55 1\n"
     assert (project / "other.d").read_text().split()[:2] == ["other.o:", "sum.c"]
+
+
+C23 = """#include <stdio.h>
+constexpr double SCALE = 0.5;
+enum Kind : unsigned char { LOW, HIGH = 200 };
+int main()
+{
+    double sum = 0, values[1'000] = {}, *none = nullptr;
+#pragma goose parallel for result(sum)
+    for (int i = 0; i < 1'000; i++) {
+        constexpr int MASK = 0b11;
+        static_assert(MASK == 3);
+        auto x = SCALE * i + values[i];
+        typeof(x) pair[2] = {};
+        [[maybe_unused]] bool odd = i & 1 ? true : false;
+        enum Kind kind = odd ? HIGH : LOW;
+        switch (i & MASK) {
+        case 0: pair[0] = 1; [[fallthrough]];
+        case 1: double more = kind; pair[1] = more;
+        }
+        sum += x + pair[0] + pair[1] + (none == nullptr) + (none != nullptr ? *none : rsqrt(4.0));
+    }
+    printf("%.1f\\n", sum);
+}
+"""
+
+
+def test_the_standard_is_that_of_the_compiler(project):
+    (project / "new.c").write_text(C23)
+    run(GOOSECC, "new.c", "-lm", cwd=project)
+    assert run(project / "a.out").stdout == "301500.0\n"
+    (project / "sum.c").write_text("typedef int bool;\n" + SUM.replace("int i;", "bool i;"))
+    run(GOOSECC, "-std=c17", "sum.c", "main.c", "-DNAME=first", "-Dsecond=first", cwd=project)
+    assert run(project / "a.out").stdout == "5050 55 1\n"
 
 
 def test_names_stay_text_and_no_files_are_left(project):

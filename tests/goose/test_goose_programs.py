@@ -3,7 +3,7 @@
 import pytest
 from commands import BIN, DEVICE, EXAMPLES, ON_GPU, THREADS, WIDTHS, run
 
-PROGRAMS = "gauss gravity gravity_cutoff hermite mesh1d midpoint sph vdw".split()
+PROGRAMS = ["gauss", "gravity", "gravity_cutoff", "hermite", "mesh1d", "midpoint", "sph", "vdw"]
 
 
 def answers(result):

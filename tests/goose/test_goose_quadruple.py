@@ -31,22 +31,21 @@ def cos(x):
 FUNCTIONS = {
     "(x * x - 1 / x) * 7 + sqrt(x)": lambda x: (x * x - 1 / x) * 7 + x.sqrt(),
     "exp(99 * x) + expm1(x)": lambda x: (99 * x).exp() + x.exp() - 1,
-    "log(x) + log1p(x) + log10(x) * log2(x)": lambda x: (x + x * x).ln()
-    + x.log10() * x.ln() / Decimal(2).ln(),
-    "pow(x, x) * cbrt(x) * exp2(x) * hypot(x, 1)": lambda x: x ** (x + Decimal(1) / 3)
-    * 2**x
-    * (x * x + 1).sqrt(),
-    "sin(40 * x) + 3 * cos(9 * x) + tan(x)": lambda x: sin(40 * x)
-    + 3 * cos(9 * x)
-    + sin(x) / cos(x),
+    "log(x) + log1p(x) + log10(x) * log2(x)": lambda x: (
+        (x + x * x).ln() + x.log10() * x.ln() / Decimal(2).ln()
+    ),
+    "pow(x, x) * cbrt(x) * exp2(x) * hypot(x, 1)": lambda x: (
+        x ** (x + Decimal(1) / 3) * 2**x * (x * x + 1).sqrt()
+    ),
+    "sin(40 * x) + 3 * cos(9 * x) + tan(x)": lambda x: (
+        sin(40 * x) + 3 * cos(9 * x) + sin(x) / cos(x)
+    ),
     "sinh(x) + cosh(x) * tanh(x)": lambda x: 2 * series(x, 1, 1),
     "sin(asin(x)) + cos(acos(x)) + tan(atan(x)) + 1": lambda x: 3 * x + 1,
     "sinh(asinh(x)) + cosh(acosh(x + 1)) + tanh(atanh(x))": lambda x: 3 * x + 1,
-    "fmod(99 * x, 0.125) + (floor(1e20 + 9 * x) - 1e20) + (int)pow(2, 3 + 0 * x)": lambda x: 99
-    * x
-    % Decimal(0.125)
-    + int(9 * x)
-    + 8,
+    "fmod(99 * x, 0.125) + (floor(1e20 + 9 * x) - 1e20) + (int)pow(2, 3 + 0 * x)": lambda x: (
+        99 * x % Decimal(0.125) + int(9 * x) + 8
+    ),
 }
 
 PROGRAM = """#include <math.h>

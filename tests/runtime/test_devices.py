@@ -69,8 +69,18 @@ def test_a_device_newer_than_nvrtc_runs():
 
 @pytest.mark.parametrize(
     "function",
-    "cuInit cuDeviceGetName cuDevicePrimaryCtxRetain cuCtxPushCurrent_v2 cuMemAlloc_v2 "
-    "cuMemcpyHtoD_v2 cuMemcpyDtoH_v2 cuModuleGetFunction cuLaunchKernel cuMemFree_v2".split(),
+    [
+        "cuInit",
+        "cuDeviceGetName",
+        "cuDevicePrimaryCtxRetain",
+        "cuCtxPushCurrent_v2",
+        "cuMemAlloc_v2",
+        "cuMemcpyHtoD_v2",
+        "cuMemcpyDtoH_v2",
+        "cuModuleGetFunction",
+        "cuLaunchKernel",
+        "cuMemFree_v2",
+    ],
 )
 def test_a_failing_call_gives_no_result(function):
     result = ising(status=1, STAND_IN_FAILS=function)

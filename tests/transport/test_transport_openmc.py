@@ -41,8 +41,17 @@ with openmc.StatePoint(sys.argv[1]) as sp:
         "mesh": list(sp.meshes[2].upper_right),
     }))
 """
-ALWAYS = "version date_and_time seed stride n_particles n_batches current_batch runtime".split()
-EIGENVALUE = "source k_generation k_col_abs n_inactive generations_per_batch".split()
+ALWAYS = [
+    "version",
+    "date_and_time",
+    "seed",
+    "stride",
+    "n_particles",
+    "n_batches",
+    "current_batch",
+    "runtime",
+]
+EIGENVALUE = ["source", "k_generation", "k_col_abs", "n_inactive", "generations_per_batch"]
 
 
 @pytest.mark.parametrize("mode", ["eigenvalue", "fixed source"])

@@ -108,7 +108,7 @@ def test_files_are_written_where_and_when_asked(tmp_path):
     assert "out/statepoint.12.h5" in run(TRANSPORT, cwd=folder, status=1).stderr
     (folder / "out").mkdir()
     assert "NOTICE: ./model.xml:" in run(TRANSPORT, cwd=folder).stderr
-    names = "source.09.h5 statepoint.07.h5 statepoint.12.h5 summary.h5 tallies.out".split()
+    names = ["source.09.h5", "statepoint.07.h5", "statepoint.12.h5", "summary.h5", "tallies.out"]
     assert sorted(path.name for path in (folder / "out").iterdir()) == names
     listed = re.search(r"flux +(\S+) \+/- (\S+)", (folder / "out/tallies.out").read_text()).groups()
     np.testing.assert_allclose(

@@ -62,7 +62,7 @@ METHODS = {
     "direction": biased(
         "angle",
         '<bias type="mu-phi" reference_uvw="1 0 0" reference_vwu="0 1 0">'
-        f'<mu {RISING.format("-1 1")}/></bias>',
+        f"<mu {RISING.format('-1 1')}/></bias>",
     ),
     "energy": biased("energy", "<bias>0.3 0.7</bias>"),
     "sources": {"settings": "<uniform_source_sampling>true</uniform_source_sampling>"},

@@ -22,8 +22,8 @@ static inline void close_folder(Folder *folder)
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Folder, close_folder)
 
 #define refuse_data(folder, format, ...)                                                           \
-    refuse((folder)->r, (folder)->where, "%s, '%s': " format, (folder)->path, (folder)->name,      \
-           ##__VA_ARGS__)
+    refuse((folder)->r, (folder)->where, "%s, '%s': " format, (folder)->path,                      \
+           (folder)->name __VA_OPT__(, ) __VA_ARGS__)
 
 /* Finite numbers, at least one. The rows are the first dimension, if there are several. */
 typedef struct {
@@ -34,7 +34,7 @@ typedef struct {
 /* Closes the file that was open before, and all that was opened in it. */
 Folder open_data_file(Reader *r, const xmlNode *where, const char *path);
 void expect_format(const Folder *root, const char *filetype, int version);
-G_GNUC_PRINTF(2, 3) Folder open_folder(const Folder *parent, const char *format, ...);
+[[gnu::format(printf, 2, 3)]] Folder open_folder(const Folder *parent, const char *format, ...);
 Names list_folder(const Folder *folder);
 
 /* An item is a member of the folder, or else an attribute. */

@@ -6,7 +6,7 @@
 #include <string.h>
 
 /* Tabulated data may disagree with itself by this fraction. */
-static const double ROUNDING = 1e-4;
+constexpr double ROUNDING = 1e-4;
 enum { MAX_GROUPS = 10000, MAX_ORDER = 10000 };
 
 static double *without_negatives(const Folder *folder, const char *name, double *values,

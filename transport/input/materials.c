@@ -3,7 +3,7 @@
 #include "transport/input/xml.h"
 
 /* Grams in a cm^3, for one neutron mass in a barn cm. */
-static const double NEUTRON_GRAMS = 1.00866491595 / 0.602214076;
+constexpr double NEUTRON_GRAMS = 1.00866491595 / 0.602214076;
 
 typedef struct {
     Evaluation *nuclide, *binding;

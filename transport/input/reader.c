@@ -4,7 +4,7 @@
 #include <stdio.h>
 #include <string.h>
 
-G_GNUC_PRINTF(2, 0)
+[[gnu::format(printf, 2, 0)]]
 static char *located(const xmlNode *where, const char *format, va_list arguments)
 {
     g_autofree char *reason = g_strdup_vprintf(format, arguments);

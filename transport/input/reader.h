@@ -60,9 +60,9 @@ typedef struct {
 } Reader;
 
 /* reader.c */
-G_GNUC_PRINTF(3, 4)
-_Noreturn void refuse(Reader *r, const xmlNode *where, const char *format, ...);
-G_GNUC_PRINTF(2, 3) void notice(const xmlNode *where, const char *format, ...);
+[[gnu::format(printf, 3, 4)]] [[noreturn]] void refuse(Reader *r, const xmlNode *where,
+                                                       const char *format, ...);
+[[gnu::format(printf, 2, 3)]] void notice(const xmlNode *where, const char *format, ...);
 /* Zeroed, and freed with the reader; `keep` memory stays with the problem. */
 void *scratch(Reader *r, size_t count, size_t size);
 void *keep(Reader *r, size_t count, size_t size);

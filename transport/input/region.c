@@ -16,7 +16,7 @@ typedef struct {
     int nesting;
 } Parser;
 
-_Noreturn static void refuse_region(const Parser *parser, const char *expected)
+[[noreturn]] static void refuse_region(const Parser *parser, const char *expected)
 {
     refuse(parser->r, xml_place(parser->node, "region"),
            "the region of cell %d needs %s %s '%.20s'", parser->cell_id, expected,

@@ -3,7 +3,7 @@
 
 #include <math.h>
 
-static const double BOLTZMANN = 8.617333262e-5; /* eV/K */
+constexpr double BOLTZMANN = 8.617333262e-5; /* eV/K */
 
 Temperatures read_temperatures(const Folder *data)
 {

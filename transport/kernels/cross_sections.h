@@ -177,8 +177,8 @@ FN Sections sections_of(const Model *model, GLOBAL const Ingredient *ingredient,
     Between at = find_row(model, ingredient->rows, energy);
     Sections sections;
 
-    UNROLL for (int s = 0; s < ROW_ELASTIC; s++) sections.of[s] =
-        row_section(model->rows + ingredient->rows.first + at.index, at.share, s);
+    UNROLL for (int s = 0; s < ROW_ELASTIC; s++)
+        sections.of[s] = row_section(model->rows + ingredient->rows.first + at.index, at.share, s);
     return sections;
 }
 
@@ -198,12 +198,13 @@ LARGE_FN void sum_responses(Responses *responses, f32 *running_totals, const Mod
         fetch_ahead(row);
         fetch_ahead(row + 2);
     }
-    UNROLL for (int n = 0; n < RUNNING_TOTALS; n++) running_totals[n] = 0;
+    UNROLL for (int n = 0; n < RUNNING_TOTALS; n++)
+        running_totals[n] = 0;
     for (i32 n = 0; n < all.count; n++) {
         Sections own = sections_of(model, &ingredients[n], p, energy);
 
-        UNROLL for (int s = 0; s < ROW_ELASTIC; s++) sum.of[s] +=
-            (f32)ingredients[n].density * own.of[s];
+        UNROLL for (int s = 0; s < ROW_ELASTIC; s++)
+            sum.of[s] += (f32)ingredients[n].density * own.of[s];
         if (n < RUNNING_TOTALS)
             running_totals[n] = sum.of[ROW_TOTAL];
     }

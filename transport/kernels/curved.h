@@ -28,8 +28,8 @@ FN double dot3(const double *a, const double *b)
 
 FN void transform(double *to, GLOBAL const double *matrix, const double *from)
 {
-    UNROLL for (int a = 0; a < 3; a++) to[a] =
-        matrix[3 * a] * from[0] + matrix[3 * a + 1] * from[1] + matrix[3 * a + 2] * from[2];
+    UNROLL for (int a = 0; a < 3; a++)
+        to[a] = matrix[3 * a] * from[0] + matrix[3 * a + 1] * from[1] + matrix[3 * a + 2] * from[2];
 }
 
 /* Unlike fmin and fmax, each of these is one instruction. */
@@ -72,7 +72,8 @@ FN double quadric_function(double *gradient, GLOBAL const Surface *surface,
 
     double value = dot3(gradient, d) / 2 + dot3(linear, d) - surface->target;
 
-    UNROLL for (int a = 0; a < 3; a++) gradient[a] += linear[a];
+    UNROLL for (int a = 0; a < 3; a++)
+        gradient[a] += linear[a];
     return value;
 }
 
@@ -86,13 +87,14 @@ FN double torus_function(double *gradient, GLOBAL const Surface *surface, GLOBAL
 {
     double height = along_axis(surface, d) / more[1], flat[3];
 
-    UNROLL for (int a = 0; a < 3; a++) flat[a] = (1 - surface->mask[a]) * d[a];
+    UNROLL for (int a = 0; a < 3; a++)
+        flat[a] = (1 - surface->mask[a]) * d[a];
 
     double radius = sqrt(dot3(flat, flat)), out = (radius - more[0]) / more[2];
 
-    UNROLL for (int a = 0; a < 3; a++) gradient[a] =
-        2 *
-        (surface->mask[a] * height / more[1] + (radius > 0 ? flat[a] / radius : 0) * out / more[2]);
+    UNROLL for (int a = 0; a < 3; a++)
+        gradient[a] = 2 * (surface->mask[a] * height / more[1] +
+                           (radius > 0 ? flat[a] / radius : 0) * out / more[2]);
     return height * height + out * out - 1;
 }
 
@@ -174,7 +176,8 @@ FN double torus_exit(GLOBAL const Surface *surface, GLOBAL const double *more, d
 {
     double nearest = -dot3(d, u), bound = 1.01 * (more[0] + fmax(more[1], more[2]));
 
-    UNROLL for (int a = 0; a < 3; a++) d[a] += nearest * u[a];
+    UNROLL for (int a = 0; a < 3; a++)
+        d[a] += nearest * u[a];
 
     double reach = sqrt(not_negative(bound * bound - dot3(d, d))), from = fmax(-nearest, -reach);
     double z = along_axis(surface, d), w = along_axis(surface, u), four = 4 * more[0] * more[0];
@@ -188,7 +191,8 @@ FN double torus_exit(GLOBAL const Surface *surface, GLOBAL const double *more, d
 
     for (int n = 0, count = from < reach ? turning_points(ends, c, from, reach) : 0; n < count;
          n++) {
-        UNROLL for (int a = 0; a < 3; a++) point[a] = d[a] + ends[n] * u[a];
+        UNROLL for (int a = 0; a < 3; a++)
+            point[a] = d[a] + ends[n] * u[a];
         if (side * torus_function(unused, surface, more, point) < 0)
             return not_negative(nearest + polynomial_root(c, from, ends[n], side < 0));
         from = ends[n];

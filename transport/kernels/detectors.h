@@ -125,11 +125,13 @@ LARGE_FN void score_detectors(Sink *sink, const Model *model, const Particle *p,
         GLOBAL const Detector *detector = &model->detectors[n];
         double u[3];
 
-        UNROLL for (int a = 0; a < 3; a++) u[a] = detector->position[a] - p->position[a];
+        UNROLL for (int a = 0; a < 3; a++)
+            u[a] = detector->position[a] - p->position[a];
 
         double distance = greater(sqrt(dot3(u, u)), COINCIDENT);
 
-        UNROLL for (int a = 0; a < 3; a++) u[a] /= distance;
+        UNROLL for (int a = 0; a < 3; a++)
+            u[a] /= distance;
 
         Aim aim = aim_at(model, d, u, &dice);
         Particle probe;
@@ -137,7 +139,8 @@ LARGE_FN void score_detectors(Sink *sink, const Model *model, const Particle *p,
         if (!(aim.density > 0 && aim.energy >= model->facts.cut_offs[d->kind]))
             continue;
         COPY_PARTICLE(&probe, p, true);
-        UNROLL for (int a = 0; a < 3; a++) probe.direction[a] = u[a];
+        UNROLL for (int a = 0; a < 3; a++)
+            probe.direction[a] = u[a];
         probe.levels_measured = 0;
         probe.kind = d->kind;
         probe.mixture += (d->kind - p->kind) * model->facts.photon_mixtures;

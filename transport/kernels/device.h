@@ -77,8 +77,9 @@ FN void run_step(STEP_PARAMETERS, const Event event)
     u32 position = atomic_add_u32(&counters->tails[queue], 1U);
 
     queues[queue * (step.ring_mask + 1) + (position & step.ring_mask)] = slot;
-    UNROLL for (int which = 0; which < GLOBAL_RESULTS; which++) if (sink.globals[which] != 0)
-        globals[work_item() * GLOBAL_RESULTS + which] += sink.globals[which];
+    UNROLL for (int which = 0; which < GLOBAL_RESULTS; which++)
+        if (sink.globals[which] != 0)
+            globals[work_item() * GLOBAL_RESULTS + which] += sink.globals[which];
 }
 
 KERNEL transport_flight(STEP_PARAMETERS)

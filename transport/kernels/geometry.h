@@ -15,19 +15,18 @@ FN Ray local_ray(const Particle *p, const Level *level)
 {
     Ray ray;
 
-    UNROLL for (int a = 0; a < 3; a++)
-    {
+    UNROLL for (int a = 0; a < 3; a++) {
         ray.point[a] = p->position[a];
         ray.direction[a] = p->direction[a];
     }
     if (level->turn != NONE) {
-        UNROLL for (int a = 0; a < 3; a++)
-        {
+        UNROLL for (int a = 0; a < 3; a++) {
             ray.point[a] = dot3(p->turns[level->turn] + 3 * a, p->position);
             ray.direction[a] = dot3(p->turns[level->turn] + 3 * a, p->direction);
         }
     }
-    UNROLL for (int a = 0; a < 3; a++) ray.point[a] -= level->origin[a];
+    UNROLL for (int a = 0; a < 3; a++)
+        ray.point[a] -= level->origin[a];
     return ray;
 }
 
@@ -97,8 +96,7 @@ FN bool enter_tile(Level *level, const Model *model, const Level *above, const d
         return false;
     }
     level->lattice = index;
-    UNROLL for (int a = 0; a < 3; a++)
-    {
+    UNROLL for (int a = 0; a < 3; a++) {
         level->tile[a] = tile[a];
         level->origin[a] = origin[a] + lattice->first_centre[a] + tile[0] * lattice->steps[0][a] +
                            tile[1] * lattice->steps[1][a] + tile[2] * lattice->steps[2][a];
@@ -112,8 +110,8 @@ FN void fill_origin(double *origin, const Model *model, const Level *above)
     GLOBAL const Cell *cell = &model->cells[above->cell];
     double moved[3];
 
-    UNROLL for (int a = 0; a < 3; a++) origin[a] = moved[a] =
-        above->origin[a] + cell->translation[a];
+    UNROLL for (int a = 0; a < 3; a++)
+        origin[a] = moved[a] = above->origin[a] + cell->translation[a];
     if (cell->rotation != NONE)
         transform(origin, model->reals + cell->rotation, moved);
 }
@@ -240,7 +238,8 @@ FN Boundary next_boundary(const Model *model, Particle *p)
 
 FN void advance(Particle *p, double distance)
 {
-    UNROLL for (int a = 0; a < 3; a++) p->position[a] += distance * p->direction[a];
+    UNROLL for (int a = 0; a < 3; a++)
+        p->position[a] += distance * p->direction[a];
 }
 
 FN void shorten_distances(Particle *p, double distance)
@@ -291,11 +290,11 @@ FN void world_normal(double *normal, const Model *model, const Particle *p, cons
     double own[3];
 
     surface_unit_normal(own, model, &model->surfaces[surface], ray.point);
-    UNROLL for (int a = 0; a < 3; a++) normal[a] = level->turn == NONE
-                                                       ? own[a]
-                                                       : own[0] * p->turns[level->turn][a] +
-                                                             own[1] * p->turns[level->turn][3 + a] +
-                                                             own[2] * p->turns[level->turn][6 + a];
+    UNROLL for (int a = 0; a < 3; a++)
+        normal[a] = level->turn == NONE ? own[a]
+                                        : own[0] * p->turns[level->turn][a] +
+                                              own[1] * p->turns[level->turn][3 + a] +
+                                              own[2] * p->turns[level->turn][6 + a];
 }
 
 FN i32 exit_surface(const Model *model, const Particle *p, i32 level)
@@ -341,12 +340,14 @@ FN void turn_back(const Model *model, Particle *p, const Level *level, i32 surfa
 
     p->levels_measured = 0;
     if (model->surfaces[surface].boundary == BOUNDARY_REFLECTING) {
-        UNROLL for (int a = 0; a < 3; a++) p->direction[a] -= 2 * cosine * normal[a];
+        UNROLL for (int a = 0; a < 3; a++)
+            p->direction[a] -= 2 * cosine * normal[a];
         return;
     }
     Draw x = draw(&p->random);
 
-    UNROLL for (int a = 0; a < 3; a++) p->direction[a] = cosine > 0 ? -normal[a] : normal[a];
+    UNROLL for (int a = 0; a < 3; a++)
+        p->direction[a] = cosine > 0 ? -normal[a] : normal[a];
     deflect(p->direction, sqrt(uniform(x.word[0])), x.word[1]);
 }
 

@@ -43,7 +43,8 @@ FN void nearest_tile(i32 *tile, GLOBAL const Lattice *lattice, const double *fro
         at[1] = (4 * at[1] - 2 * at[0]) / 3;
         at[0] = at[3];
     }
-    UNROLL for (int a = 0; a < 3; a++) whole[a] = floor(at[a] + 0.5);
+    UNROLL for (int a = 0; a < 3; a++)
+        whole[a] = floor(at[a] + 0.5);
     /* Of a hexagon's three coordinates, which sum to 0, the one that rounds worst is put right. */
     if (lattice->is_hexagonal) {
         double sum = floor(at[0] + at[1] + 0.5),
@@ -53,9 +54,10 @@ FN void nearest_tile(i32 *tile, GLOBAL const Lattice *lattice, const double *fro
         if (errors[worse] > fabs(sum - at[0] - at[1]))
             whole[worse] = sum - whole[1 - worse];
     }
-    UNROLL for (int a = 0; a < 3; a++) tile[a] = (i32)(whole[a] < -FARTHEST_TILE  ? -FARTHEST_TILE
-                                                       : whole[a] > FARTHEST_TILE ? FARTHEST_TILE
-                                                                                  : whole[a]);
+    UNROLL for (int a = 0; a < 3; a++)
+        tile[a] = (i32)(whole[a] < -FARTHEST_TILE  ? -FARTHEST_TILE
+                        : whole[a] > FARTHEST_TILE ? FARTHEST_TILE
+                                                   : whole[a]);
 }
 
 /* A point just outside a lattice that has no outer universe is taken to be inside. */
@@ -64,8 +66,8 @@ FN void find_tile(i32 *tile, const Model *model, GLOBAL const Lattice *lattice, 
 {
     double from_first[3];
 
-    UNROLL for (int a = 0; a < 3; a++) from_first[a] =
-        point[a] - lattice->first_centre[a] + COINCIDENT * direction[a];
+    UNROLL for (int a = 0; a < 3; a++)
+        from_first[a] = point[a] - lattice->first_centre[a] + COINCIDENT * direction[a];
     for (int attempt = 0; attempt < 2; attempt++) {
         nearest_tile(tile, lattice, from_first);
         if (lattice->outer != NONE || tile_number(model, lattice, tile) != NONE)
@@ -89,8 +91,7 @@ FN double tile_exit(i32 *face, GLOBAL const Lattice *lattice, const double *poin
 
     across_faces(at, lattice, point);
     across_faces(heading, lattice, direction);
-    UNROLL for (int f = 0; f < 4; f++)
-    {
+    UNROLL for (int f = 0; f < 4; f++) {
         if (f == 2 ? lattice->axes == 2 : f == 3 && !lattice->is_hexagonal)
             continue;
         double half_pitch = 0.5 * lattice->pitch[f % 3] * lattice->pitch[f % 3];

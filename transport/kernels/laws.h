@@ -77,8 +77,7 @@ FN double stretch(const Model *model, GLOBAL const Table *pair, i32 picked, doub
 {
     double low[2], high[2];
 
-    UNROLL for (int n = 0; n < 2; n++)
-    {
+    UNROLL for (int n = 0; n < 2; n++) {
         GLOBAL const Point *p = points_of(model, &pair[n]);
 
         high[n] = p[pair[n].points.count - 1].x;

@@ -29,7 +29,8 @@ FN i32 element_at(const Model *model, GLOBAL const Mesh *mesh, const double *pos
     double at[3];
     i32 element = 0;
 
-    UNROLL for (int a = 0; a < 3; a++) at[a] = position[a] - mesh->lower[a];
+    UNROLL for (int a = 0; a < 3; a++)
+        at[a] = position[a] - mesh->lower[a];
     to_grid_coordinates(at, mesh);
     for (int a = mesh->axes - 1; a >= 0; a--) {
         i32 size = mesh->size[a], index = NONE;

@@ -59,7 +59,8 @@ FN void set_energy(Particle *p, double energy, u32 lot)
 {
     p->energy = energy;
     p->lot = lot;
-    UNROLL for (int n = 0; n < REMEMBERED; n++) p->remembered[n] = NONE;
+    UNROLL for (int n = 0; n < REMEMBERED; n++)
+        p->remembered[n] = NONE;
 }
 
 /* With the depth of its first flight, but in no cell yet. */
@@ -75,8 +76,7 @@ FN void begin_particle(Particle *p, const Site *site)
     p->kind = site->kind;
     p->weight = site->weight;
     p->group = site->group;
-    UNROLL for (int a = 0; a < 3; a++)
-    {
+    UNROLL for (int a = 0; a < 3; a++) {
         p->position[a] = site->position[a];
         p->direction[a] = site->direction[a];
     }
@@ -87,8 +87,7 @@ FN void begin_particle(Particle *p, const Site *site)
 /* Only the levels in use are copied, and the responses are looked up again. */
 #define COPY_PARTICLE(to, from, with_levels)                                                       \
     do {                                                                                           \
-        UNROLL for (int a = 0; a < 3; a++)                                                         \
-        {                                                                                          \
+        UNROLL for (int a = 0; a < 3; a++) {                                                       \
             (to)->position[a] = (from)->position[a];                                               \
             (to)->direction[a] = (from)->direction[a];                                             \
         }                                                                                          \
@@ -107,7 +106,8 @@ FN void begin_particle(Particle *p, const Site *site)
         (to)->pauses = (from)->pauses;                                                             \
         (to)->group = (from)->group;                                                               \
         (to)->mixture = (from)->mixture;                                                           \
-        UNROLL for (int n = 0; n < REMEMBERED; n++)(to)->remembered[n] = NONE;                     \
+        UNROLL for (int n = 0; n < REMEMBERED; n++)                                                \
+            (to)->remembered[n] = NONE;                                                            \
         (to)->level_count = (from)->level_count;                                                   \
         (to)->levels_measured = (from)->levels_measured;                                           \
         for (i32 l = 0; (with_levels) && l < (from)->level_count; l++) {                           \

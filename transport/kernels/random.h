@@ -18,8 +18,7 @@ FN Draw philox(Draw x, u64 key)
 {
     u32 low = (u32)key, high = (u32)(key >> 32);
 
-    UNROLL for (int round = 0; round < 10; round++)
-    {
+    UNROLL for (int round = 0; round < 10; round++) {
         u64 a = (u64)0xD2511F53U * x.word[0], b = (u64)0xCD9E8D57U * x.word[2];
         Draw mixed = {
             {(u32)(b >> 32) ^ x.word[1] ^ low, (u32)b, (u32)(a >> 32) ^ x.word[3] ^ high, (u32)a}};

@@ -26,8 +26,8 @@ FN Micro choose_target(const Model *model, Particle *p, const Responses *respons
     const f32 *running_totals = p->running_totals[p->mixture & (REMEMBERED - 1)];
     i32 passed = 0;
 
-    UNROLL for (int n = 0; n < RUNNING_TOTALS; n++) passed +=
-        (n < all.count - 1) & (running_totals[n] <= left);
+    UNROLL for (int n = 0; n < RUNNING_TOTALS; n++)
+        passed += (n < all.count - 1) & (running_totals[n] <= left);
     if (passed == RUNNING_TOTALS)
         left -= running_totals[RUNNING_TOTALS - 1];
     for (i32 n = all.first + passed;; n++) {

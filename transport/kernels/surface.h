@@ -14,17 +14,19 @@ FN double surface_function(double *normal, const Model *model, GLOBAL const Surf
                            const double *point)
 {
     if (surface->shape == SHAPE_PLANE) {
-        UNROLL for (int a = 0; a < 3; a++) normal[a] = surface->vector[a];
+        UNROLL for (int a = 0; a < 3; a++)
+            normal[a] = surface->vector[a];
         return dot3(normal, point) - surface->target;
     }
     if (surface->shape != SHAPE_ROUND) {
         Slope slope = curved_function(surface, model->reals + surface->more, vector_of(point));
 
-        UNROLL for (int a = 0; a < 3; a++) normal[a] = slope.normal[a];
+        UNROLL for (int a = 0; a < 3; a++)
+            normal[a] = slope.normal[a];
         return slope.distance;
     }
-    UNROLL for (int a = 0; a < 3; a++) normal[a] =
-        surface->mask[a] * (point[a] - surface->vector[a]);
+    UNROLL for (int a = 0; a < 3; a++)
+        normal[a] = surface->mask[a] * (point[a] - surface->vector[a]);
     return dot3(normal, normal) - surface->target;
 }
 
@@ -54,7 +56,8 @@ FN double surface_exit(const Model *model, GLOBAL const Surface *surface, bool p
         return closing_distance(side * value, -side * rate);
     double across = 0;
 
-    UNROLL for (int a = 0; a < 3; a++) across += surface->mask[a] * direction[a] * direction[a];
+    UNROLL for (int a = 0; a < 3; a++)
+        across += surface->mask[a] * direction[a] * direction[a];
     double discriminant = rate * rate - across * value, root = sqrt(not_negative(discriminant));
     /* From outside, it must be approaching and not pass by. This division runs beside the root. */
     double closing = lesser(across, 1e200 * (positive ? lesser(discriminant, -rate) : across));
@@ -70,7 +73,8 @@ FN void surface_unit_normal(double *normal, const Model *model, GLOBAL const Sur
         return;
     double length = sqrt(dot3(normal, normal));
 
-    UNROLL for (int a = 0; a < 3; a++) normal[a] /= length;
+    UNROLL for (int a = 0; a < 3; a++)
+        normal[a] /= length;
 }
 
 /* Whether a point that touches a surface is in the half-space that is asked about. */
@@ -158,7 +162,8 @@ FN double union_exit(i32 *exit_term, const Model *model, GLOBAL const Cell *cell
         left = first;
         /* At least a step that rounding cannot swallow. */
         travelled += greater(nearest, greater(COINCIDENT / 16, travelled * 1e-15));
-        UNROLL for (int a = 0; a < 3; a++) point[a] = start[a] + travelled * direction[a];
+        UNROLL for (int a = 0; a < 3; a++)
+            point[a] = start[a] + travelled * direction[a];
     }
     *exit_term =
         left == NONE || cell->has_boundary

@@ -18,9 +18,11 @@ FN void sample_target(double *velocity, const double *direction, double speed, d
         y = sqrt(roll(dice) < faster_share ? -log(xi * roll(dice)) : half_gamma(dice) - log(xi));
         mu = 2 * roll(dice) - 1;
     } while (roll(dice) * (x + y) > sqrt(not_negative(x * x + y * y - 2 * x * y * mu)));
-    UNROLL for (int a = 0; a < 3; a++) velocity[a] = direction[a];
+    UNROLL for (int a = 0; a < 3; a++)
+        velocity[a] = direction[a];
     deflect(velocity, mu, roll_word(dice));
-    UNROLL for (int a = 0; a < 3; a++) velocity[a] *= y * thermal_speed;
+    UNROLL for (int a = 0; a < 3; a++)
+        velocity[a] *= y * thermal_speed;
 }
 
 /* Gives the velocity of the centre of mass, and the neutron's direction and energy in it. */
@@ -30,13 +32,13 @@ FN double meet_in_gas(double *frame, double *direction, double energy, double ma
     double speed = sqrt(energy);
 
     sample_target(frame, direction, speed, sqrt(kt / mass), dice);
-    UNROLL for (int a = 0; a < 3; a++)
-    {
+    UNROLL for (int a = 0; a < 3; a++) {
         frame[a] = (speed * direction[a] + mass * frame[a]) * (1 / (mass + 1));
         direction[a] = speed * direction[a] - frame[a];
     }
     energy = dot3(direction, direction);
-    UNROLL for (int a = 0; a < 3; a++) direction[a] *= 1 / sqrt(energy);
+    UNROLL for (int a = 0; a < 3; a++)
+        direction[a] *= 1 / sqrt(energy);
     return energy;
 }
 
@@ -48,9 +50,11 @@ FN double scatter_in_gas(double *direction, double energy, double mass, double k
     double own_speed = sqrt(meet_in_gas(frame, own, energy, mass, kt, dice));
 
     deflect(own, cosine, roll_word(dice));
-    UNROLL for (int a = 0; a < 3; a++) own[a] = own_speed * own[a] + frame[a];
+    UNROLL for (int a = 0; a < 3; a++)
+        own[a] = own_speed * own[a] + frame[a];
     energy = dot3(own, own);
-    UNROLL for (int a = 0; a < 3; a++) direction[a] = own[a] * (1 / sqrt(energy));
+    UNROLL for (int a = 0; a < 3; a++)
+        direction[a] = own[a] * (1 / sqrt(energy));
     return energy;
 }
 

@@ -24,7 +24,7 @@ H5Place h5_create(H5Writer *writer, const char *filetype, int major, int minor);
 /* Closes the file and all its groups, and writes it whole or not at all. */
 bool h5_save(H5Writer *writer, const char *path, GError **error);
 
-G_GNUC_PRINTF(2, 3) H5Place h5_group(H5Place parent, const char *format, ...);
+[[gnu::format(printf, 2, 3)]] H5Place h5_group(H5Place parent, const char *format, ...);
 H5Place h5_attributes(H5Place group);
 H5Place h5_attributes_of(H5Place group, const char *member);
 

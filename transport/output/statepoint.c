@@ -123,8 +123,8 @@ static void write_filter(H5Place filters, const FilterRecord *filter)
 static void write_tally(H5Place tallies, const Problem *problem, guint number,
                         const Results *results, const Quality *quality)
 {
-    static const char *const estimators[] = {"tracklength", "collision", "analog",
-                                             "analog", [AT_POINT] = "collision"};
+    static const char *const estimators[] = {"tracklength", "collision", "analog", "analog",
+                                             [AT_POINT] = "collision"};
     const TallyRecord *record = AT(problem->tallies, TallyRecord, number);
     const Tally *tally = &problem->model.tallies[number];
     H5Place group = h5_group(tallies, "tally %d", record->id);

@@ -66,10 +66,7 @@ typedef struct {
     size_t size;
 } SkeinArgument;
 
-#define SKEIN_VALUE(x)                                                                             \
-    {                                                                                              \
-        &(x), sizeof(x)                                                                            \
-    }
+#define SKEIN_VALUE(x) {&(x), sizeof(x)}
 #define SKEIN_BUFFER(memory) SKEIN_VALUE((memory).handle)
 
 /* Starts at least `items` work items, in whole groups of GROUP_SIZE. */

@@ -42,7 +42,8 @@ typedef u64 vu64 __attribute__((vector_size(8 * LANES)));
 #define LANEWISE(T, expression)                                                                    \
     ({                                                                                             \
         T lanewise_ = {0};                                                                         \
-        UNROLL for (int lane = 0; lane < LANES; lane++) lanewise_[lane] = (expression);            \
+        UNROLL for (int lane = 0; lane < LANES; lane++)                                            \
+            lanewise_[lane] = (expression);                                                        \
         lanewise_;                                                                                 \
     })
 
@@ -73,7 +74,8 @@ FN int vmask_last(vmask mask)
 #define EACH_LANE_UNROLLED(mask, ...)                                                              \
     do {                                                                                           \
         if (vmask_bits(mask) == ALL_LANES) {                                                       \
-            UNROLL for (int lane = 0; lane < LANES; lane++) __VA_ARGS__;                           \
+            UNROLL for (int lane = 0; lane < LANES; lane++)                                        \
+                __VA_ARGS__;                                                                       \
         } else {                                                                                   \
             EACH_LANE(mask, __VA_ARGS__);                                                          \
         }                                                                                          \
@@ -120,7 +122,8 @@ FN int vmask_last(vmask mask)
         if (stride == 0 && vmask_any(mask)) {                                                      \
             S sum = 0;                                                                             \
             value = v##S##_select(mask, value, (v##S){0});                                         \
-            UNROLL for (int lane = 0; lane < LANES; lane++) sum += value[lane];                    \
+            UNROLL for (int lane = 0; lane < LANES; lane++)                                        \
+                sum += value[lane];                                                                \
             *(S *)address += sum;                                                                  \
         } else if (stride == sizeof(S) && v##S##_load_packed(&old, address, mask)) {               \
             v##S##_store_packed(address, old + value, mask);                                       \

@@ -37,7 +37,8 @@ FN u32 vmask_bits(vmask mask)
 #else
     u32 bits = 0;
 
-    UNROLL for (int lane = 0; lane < LANES; lane++) bits |= mask[lane] & (1U << lane);
+    UNROLL for (int lane = 0; lane < LANES; lane++)
+        bits |= mask[lane] & (1U << lane);
     return bits;
 #endif
 }

@@ -6,8 +6,8 @@
 #include <nvrtc.h>
 
 #define SAME_TYPE(name, ...)                                                                       \
-    _Static_assert(__builtin_types_compatible_p(__typeof__(name), unsigned(__VA_ARGS__)), #name);
-#define SAME_VALUE(name, value) _Static_assert((int)name == (value), #name);
+    static_assert(__builtin_types_compatible_p(typeof(name), unsigned(__VA_ARGS__)), #name);
+#define SAME_VALUE(name, value) static_assert((int)name == (value), #name);
 
 CUDA_FUNCTIONS(SAME_TYPE)
 NVRTC_FUNCTIONS(SAME_TYPE)

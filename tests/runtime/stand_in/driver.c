@@ -19,7 +19,7 @@ enum {
 enum { MEMORY_BYTES = 1 << 30, PAGE = 1 << 16, ALIGNMENT = 16 };
 
 static bool initialised;
-static _Thread_local int pushed_contexts;
+static thread_local int pushed_contexts;
 static GHashTable *allocations; /* address -> size */
 static size_t allocated;
 
@@ -41,7 +41,7 @@ unsigned cuInit(unsigned flags)
 }
 
 /* The real NVRTC asks whatever driver is loaded for this. */
-unsigned cuGetExportTable(G_GNUC_UNUSED const void **table, G_GNUC_UNUSED const void *id)
+unsigned cuGetExportTable([[maybe_unused]] const void **table, [[maybe_unused]] const void *id)
 {
     return NOT_FOUND;
 }

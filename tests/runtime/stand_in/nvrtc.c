@@ -31,10 +31,10 @@ unsigned nvrtcGetSupportedArchs(int *known)
     return SUCCESS;
 }
 
-unsigned nvrtcCreateProgram(NvrtcProgram *handle, const char *text, G_GNUC_UNUSED const char *name,
-                            G_GNUC_UNUSED int header_count,
-                            G_GNUC_UNUSED const char *const *headers,
-                            G_GNUC_UNUSED const char *const *header_names)
+unsigned nvrtcCreateProgram(NvrtcProgram *handle, const char *text,
+                            [[maybe_unused]] const char *name, [[maybe_unused]] int header_count,
+                            [[maybe_unused]] const char *const *headers,
+                            [[maybe_unused]] const char *const *header_names)
 {
     Program *program = g_new0(Program, 1);
     const char *folder = g_getenv("STAND_IN_SOURCES");

@@ -6,7 +6,6 @@
 #include "runtime/gpu/cuda_api.h"
 
 #include <glib.h>
-#include <stdbool.h>
 
 #define PROTOTYPE(name, ...) unsigned name(__VA_ARGS__);
 CUDA_FUNCTIONS(PROTOTYPE)
