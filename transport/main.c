@@ -29,7 +29,7 @@ static bool parse_points(Request *request, char **texts, GError **error)
         double *x = point.position;
         int used = 0;
 
-        /* NOLINTNEXTLINE(cert-err34-c) */
+        /* NOLINTNEXTLINE(bugprone-unchecked-string-to-number-conversion): overflow is not finite */
         if (!equals || sscanf(equals, "=%lf ,%lf ,%lf %n", x, x + 1, x + 2, &used) != 3 ||
             equals[used] || !isfinite(x[0] + x[1] + x[2]))
             return fail_usage(error, "--detector is '%s'; it must be NAME=X,Y,Z, in cm", *texts);

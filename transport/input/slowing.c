@@ -148,6 +148,7 @@ static double density_effect(double *root, const Matter *m, double beta_squared)
     Oscillator last = m->oscillators[MAX(m->count - 1, 0)];
 
     *root = fmax(*root, last.square > 0 ? 0 : last.strength / wanted);
+    /* NOLINTNEXTLINE(bugprone-float-loop-counter): Newton's method */
     for (double step = INFINITY; step > 1e-6 * *root; *root += fmax(step, 0)) {
         double sum = 0, slope = 0;
 

@@ -108,7 +108,7 @@ typedef struct {
     double points, seconds, bytes;
 } IsingPlan;
 
-bool ising_plan(IsingPlan *plan, const IsingInstance *instance, IsingJob job,
+bool ising_plan(IsingPlan *figures, const IsingInstance *instance, IsingJob job,
                 const SkeinDevice *device, GError **error);
 
 /* Thermodynamics, in a uniform field that adds -h M to E. Results are arrays of doubles, indexed by
