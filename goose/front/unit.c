@@ -28,7 +28,8 @@ static enum CXChildVisitResult note_invalid(CXCursor cursor, CXCursor parent, CX
     return CXChildVisit_Recurse;
 }
 
-bool unit_init(Unit *unit, const char *text, const GPtrArray *flags, bool is_c23, GError **error)
+static CXTranslationUnit parse(const Unit *unit, const GPtrArray *flags,
+                               const char *const *standard)
 {
     /* The macros stand in for types and attributes that only gcc has, which its headers use. */
     static const char *const fixed[] = {"-xc",
@@ -43,15 +44,49 @@ bool unit_init(Unit *unit, const char *text, const GPtrArray *flags, bool is_c23
                                         "-D_Float128=long double",
                                         "-D__malloc__(...)=__malloc__"};
     g_autoptr(GPtrArray) arguments = g_ptr_array_copy((GPtrArray *)flags, NULL, NULL);
-    struct CXUnsavedFile contents = {unit_file_name, text, strlen(text)};
+    struct CXUnsavedFile contents = {unit_file_name, unit->text, strlen(unit->text)};
 
     for (size_t a = 0; a < G_N_ELEMENTS(fixed); a++)
         g_ptr_array_add(arguments, (char *)fixed[a]);
-    g_ptr_array_add(arguments, is_c23 ? "-std=gnu23" : "-std=gnu17");
+    for (; *standard; standard++)
+        g_ptr_array_add(arguments, (char *)*standard);
+    return clang_parseTranslationUnit(unit->index, unit_file_name, (const char **)arguments->pdata,
+                                      (int)arguments->len, &contents, 1,
+                                      CXTranslationUnit_KeepGoing);
+}
+
+static unsigned count_own_errors(CXTranslationUnit parsed)
+{
+    unsigned count = 0;
+
+    for (unsigned d = 0; d < clang_getNumDiagnostics(parsed); d++) {
+        CXDiagnostic diagnostic = clang_getDiagnostic(parsed, d);
+
+        count += clang_getDiagnosticSeverity(diagnostic) >= CXDiagnostic_Error &&
+                 !clang_Location_isInSystemHeader(clang_getDiagnosticLocation(diagnostic));
+        clang_disposeDiagnostic(diagnostic);
+    }
+    return count;
+}
+
+/* In C23 gcc still takes old-style definitions of functions, and clang does not. */
+static CXTranslationUnit parse_c23(const Unit *unit, const GPtrArray *flags)
+{
+    static const char *const older[] = {"-std=gnu17", "-Dbool=_Bool", "-Dtrue=1", "-Dfalse=0",
+                                        NULL};
+    CXTranslationUnit first = parse(unit, flags, (const char *[]){"-std=gnu23", NULL});
+    CXTranslationUnit second = first && count_own_errors(first) ? parse(unit, flags, older) : NULL;
+    bool is_older = second && count_own_errors(second) < count_own_errors(first);
+
+    clang_disposeTranslationUnit(is_older ? first : second);
+    return is_older ? second : first;
+}
+
+bool unit_init(Unit *unit, const char *text, const GPtrArray *flags, bool is_c23, GError **error)
+{
     *unit = (Unit){.text = text, .index = clang_createIndex(0, 0)};
     unit->parsed =
-        clang_parseTranslationUnit(unit->index, unit_file_name, (const char **)arguments->pdata,
-                                   (int)arguments->len, &contents, 1, CXTranslationUnit_KeepGoing);
+        is_c23 ? parse_c23(unit, flags) : parse(unit, flags, (const char *[]){"-std=gnu17", NULL});
     if (!unit->parsed) {
         clang_disposeIndex(unit->index);
         return fail(error, "goosecc: error: libclang could not parse the preprocessed file");

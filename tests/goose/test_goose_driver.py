@@ -76,6 +76,17 @@ def test_the_standard_is_that_of_the_compiler(project):
     assert run(project / "a.out").stdout == "5050 55 1\n"
 
 
+@pytest.mark.parametrize("kind, flags", [("int", []), ("", ["-std=gnu89"])])
+def test_old_definitions_and_implicit_int(project, kind, flags):
+    old = f"static {kind} half(x, y) {kind and 'int x;'} double y;\n"
+    old += f"{{ register {kind} w = 2; return (x + y) / w; }}\n"
+    (project / "sum.c").write_text(
+        "#include <stddef.h>\n" + old + SUM.replace("+= i", "+= half(i, 1.0 * i)")
+    )
+    run(GOOSECC, *flags, "sum.c", "main.c", "-DNAME=first", "-Dsecond=first", cwd=project)
+    assert run(project / "a.out").stdout == "5050 55 1\n"
+
+
 def test_names_stay_text_and_no_files_are_left(project):
     name = 'odd "name" $(x) \\ %s.c'
     (project / name).write_bytes(SUM.replace("\n", "\r\n").encode("utf-8-sig"))

@@ -61,10 +61,6 @@ static double root(double r) { int m; double x = 1;
 }
 
 HABITS = {
-    "implicit int and old definitions": (
-        "static twice(x, y) double y; { register w = 2; return w * x + y; }",
-        ALL + "iy[i] = twice(i, 9 * a[i]);",
-    ),
     "pragmas from macros and under #if 0": (
         """
 #define DIGITS WIDE
