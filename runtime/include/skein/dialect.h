@@ -2,7 +2,7 @@
  * OpenCL C. docs/architecture.md lists what such a header may not use.
  *
  *   FN, KERNEL          a device function; an entry point
- *   LARGE_FN            a device function that the host should not inline
+ *   LARGE_FN            one that only OpenCL inlines, to keep code and compiling short
  *   GLOBAL, LOCAL       a pointer to device memory; to a work group's memory
  *   GROUP_SHARED        declares a work group's array inside a kernel
  *   UNROLL              before a short loop of constant length
@@ -66,7 +66,7 @@ typedef unsigned u32;
 typedef long long i64;
 typedef unsigned long long u64;
 #define FN static __device__ inline
-#define LARGE_FN FN
+#define LARGE_FN static __device__ __attribute__((noinline))
 #define KERNEL extern "C" __global__ __launch_bounds__(GROUP_SIZE) void
 #define GLOBAL
 #define LOCAL
