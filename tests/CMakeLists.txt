@@ -33,14 +33,16 @@ endfunction()
 # The suites after GPUS also run on OpenCL, and on CUDA through the stand-in. Those after OPENCL would
 # show the stand-in nothing new.
 function(add_python_tests folder)
-  cmake_parse_arguments(ON "" "" "GPUS;OPENCL" ${ARGN})
+  cmake_parse_arguments(ON "" OPENCL_SETTING "GPUS;OPENCL" ${ARGN})
   file(GLOB files CONFIGURE_DEPENDS ${folder}/test_*.py)
   foreach(file IN LISTS files)
     get_filename_component(name ${file} NAME_WE)
     string(REPLACE test_ "" name ${name})
     add_python_test(${name} ${file} SKEIN_DEVICE=cpu)
-    if(name IN_LIST ON_GPUS OR name IN_LIST ON_OPENCL)
+    if(name IN_LIST ON_GPUS)
       add_python_test(${name}_opencl ${file} SKEIN_DEVICE=opencl)
+    elseif(name IN_LIST ON_OPENCL)
+      add_python_test(${name}_opencl ${file} SKEIN_DEVICE=opencl ${ON_OPENCL_SETTING})
     endif()
     if(name IN_LIST ON_GPUS AND host_cxx)
       add_python_test(${name}_cuda_stand_in ${file} SKEIN_DEVICE=cuda
@@ -82,10 +84,14 @@ add_width_tests(runtime_lanes runtime/lanes.c -ffp-contract=fast -fno-strict-ali
 add_width_tests(runtime_narrow_lanes runtime/lanes.c -ffp-contract=fast -fno-strict-aliasing
   -DLANE_BYTES=4)
 add_python_tests(runtime)
+# The longest suite starts first.
+set_tests_properties(devices PROPERTIES COST 1000)
 
 if(SKEIN_GOOSE)
   add_python_tests(goose GPUS goose_gpu goose_memory goose_programs goose_quadruple goose_random
-    OPENCL goose_control goose_guide goose_loops goose_options goose_physics)
+    OPENCL goose_control goose_guide goose_loops goose_options goose_physics
+    # PoCL takes seconds to optimise each of their many kernels.
+    OPENCL_SETTING POCL_EXTRA_BUILD_FLAGS=-cl-opt-disable)
 endif()
 if(SKEIN_ISING)
   add_c_test(ising_methods ising/methods.c ising_parts)

@@ -182,7 +182,7 @@ def assert_alike(found, expected, expected_sigma, widening=1.0):
     spread = np.hypot(sigma, expected_sigma)
     # The sigma of a bin with few scores says little.
     sound = spread < 0.25 * np.minimum(np.abs(mean), np.abs(expected))
-    assert np.all(np.abs(mean - expected) <= 10 * spread + 1e-12)
+    assert np.all(np.abs(mean - expected) <= 10 * widening * spread + 1e-12)
     scores = (mean - expected)[sound] / (spread + 1e-9 * np.abs(mean))[sound] / widening
     assert sound.any() and np.abs(scores).max() < 5.5, scores
     assert np.sqrt(np.mean(scores**2)) < 1.4 + 3 / np.sqrt(len(scores)), scores

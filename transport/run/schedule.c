@@ -45,12 +45,12 @@ void schedule_finish(Sink *sink, Particle *p, Event next)
 
 void schedule_histories(Sink *sink)
 {
-    const Model model = *sink->work->model;
+    const Model *model = sink->work->model;
     const Batch batch = sink->work->batch;
     Particle p;
 
     for (Event next; start_next(&next, sink, &p);)
-        follow_particle(sink, &model, &batch, &p, next);
+        follow_particle(sink, model, &batch, &p, next);
 }
 
 /* Few enough particles that they stay in the cache. */
@@ -100,7 +100,7 @@ FN void run_queue(Pool *pool, Sink *sink, const Model *model, const Batch *batch
 
 void schedule_events(Sink *sink)
 {
-    const Model model = *sink->work->model;
+    const Model *model = sink->work->model;
     const Batch batch = sink->work->batch;
     g_autofree Pool *pool = g_new(Pool, 1);
     GArray *own = sink->sites[BANK_SECONDARY];
@@ -108,7 +108,7 @@ void schedule_events(Sink *sink)
     memset(pool->lengths, 0, sizeof pool->lengths);
     for (int slot = 0; slot < SLOTS; slot++) {
         pool->secondaries[slot] = g_array_new(FALSE, FALSE, sizeof(Site));
-        enqueue(pool, &model, slot, EVENT_NONE);
+        enqueue(pool, model, slot, EVENT_NONE);
     }
     while (!sink->work->stopped) {
         fill_free_slots(pool, sink);
@@ -116,7 +116,7 @@ void schedule_events(Sink *sink)
 
         if (pool->lengths[queue] == 0)
             break;
-        run_queue(pool, sink, &model, &batch, queue);
+        run_queue(pool, sink, model, &batch, queue);
     }
     for (int slot = 0; slot < SLOTS; slot++)
         g_array_unref(pool->secondaries[slot]);

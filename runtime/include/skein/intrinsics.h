@@ -4,7 +4,7 @@
 #ifndef SKEIN_INTRINSICS_H
 #define SKEIN_INTRINSICS_H
 
-#if defined(__clang__) || __GNUC__ < 11 || __GNUC__ > 13 || defined(__AVX512IFMA__) ||             \
+#if defined(__clang__) || __GNUC__ < 11 || __GNUC__ > 16 || defined(__AVX512IFMA__) ||             \
     defined(_IMMINTRIN_H_INCLUDED)
 #include <immintrin.h>
 #else
