@@ -5,6 +5,7 @@
 #include "ising/resources.h"
 
 #include <math.h>
+#include <sys/resource.h>
 
 /* For one point on one thread. It only ranks the methods; ising_plan measures its own. */
 constexpr double SECONDS_PER_PRODUCT = 0.2e-9;
@@ -198,6 +199,19 @@ static double measure_product_seconds(const Plan *plan)
     return evaluate_point_seconds(&plan->device, timed) / timed->products;
 }
 
+/* A long job looks for a GPU first, and drivers take memory even where they find none. */
+static double driver_bytes(const Plan *plan)
+{
+    SkeinDevice device = plan->device;
+    struct rusage before, after;
+
+    getrusage(RUSAGE_SELF, &before);
+    if (device.may_take_gpu && plan->grid.layers)
+        skein_device_consider_gpu(&device, plan->figures.seconds * device.threads);
+    getrusage(RUSAGE_SELF, &after);
+    return 1024.0 * (double)(after.ru_maxrss - before.ru_maxrss);
+}
+
 bool ising_plan(IsingPlan *figures, const IsingInstance *instance, IsingJob job,
                 const SkeinDevice *device, GError **error)
 {
@@ -210,6 +224,7 @@ bool ising_plan(IsingPlan *figures, const IsingInstance *instance, IsingJob job,
          !plan_tighten(&plan, instance, error)))
         return false;
     *figures = plan.figures;
+    figures->bytes += driver_bytes(&plan);
     if (plan.grid.layers)
         figures->seconds = figures->points * plan.program.products *
                                measure_product_seconds(&plan) / figures->threads +
