@@ -5,6 +5,7 @@ option(SKEIN_GOOSE "Build goosecc (needs libclang)" ON)
 option(SKEIN_ISING "Build skein-ising (needs FLINT)" ON)
 option(SKEIN_TRANSPORT "Build skein-transport (needs libxml2 and HDF5)" ON)
 option(SKEIN_TESTS "Build the tests (needs cmocka and pytest)" ON)
+option(SKEIN_LONG_TESTS "Also repeat the slowest suites on OpenCL and the CUDA stand-in" OFF)
 option(SKEIN_WERROR "Treat compiler warnings as errors" OFF)
 
 if(NOT CMAKE_BUILD_TYPE)

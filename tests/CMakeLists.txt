@@ -51,8 +51,14 @@ function(add_python_tests folder)
   endforeach()
 endfunction()
 
+set(long_tests goose_loops_opencl goose_options_opencl goose_physics_opencl
+  transport_answers_cuda_stand_in transport_detectors_opencl)
+
 # The remaining arguments are its environment.
 function(add_python_test name file)
+  if(name IN_LIST long_tests AND NOT SKEIN_LONG_TESTS)
+    return()
+  endif()
   add_test(NAME ${name} COMMAND ${test_python} -B -m pytest ${file}
     WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
   set(environment SKEIN_BIN=${PROJECT_BINARY_DIR}/bin OMP_WAIT_POLICY=passive

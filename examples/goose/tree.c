@@ -75,11 +75,14 @@ static void add_cell(Tree *tree, Cell cell, int depth)
 
     if (index == tree->cell_room) {
         tree->cell_room = 2 * index + 1;
-        tree->cells = realloc(tree->cells, tree->cell_room * sizeof cell);
-        if (!tree->cells) {
+
+        Cell *cells = realloc(tree->cells, tree->cell_room * sizeof cell);
+
+        if (!cells) {
             perror("realloc");
             exit(1);
         }
+        tree->cells = cells;
     }
     cell.total = (Source){{0, 0, 0}, 0};
     for (const int *star = tree->order + cell.first; star < tree->order + cell.first + cell.count;
