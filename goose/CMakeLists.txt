@@ -13,10 +13,11 @@ add_library(skein_goose STATIC
   front/library.c front/loads.c front/loops.c front/lower.c front/memory.c front/parallel.c
   front/pragma.c front/state.c front/statements.c front/types.c front/unit.c front/variables.c
   ir/address.c ir/build.c ir/ir.c ir/kernel.c ir/logic.c
-  passes/chain.c passes/dependences.c passes/extrema.c passes/inspection.c passes/lanes.c
-  passes/plans.c passes/results.c passes/trips.c
+  passes/chain.c passes/columns.c passes/costs.c passes/demands.c passes/dependences.c
+  passes/extrema.c passes/inspection.c passes/lanes.c passes/pairs.c passes/plans.c
+  passes/quotients.c passes/results.c passes/symmetry.c passes/trips.c passes/vanishing.c
   emit/cpu.c emit/emit.c emit/emitter.c emit/footprints.c emit/gpu.c emit/inspector.c emit/loops.c
-  emit/memory.c emit/operators.c emit/results.c emit/values.c)
+  emit/memory.c emit/operators.c emit/pairs.c emit/results.c emit/spans.c emit/values.c)
 target_include_directories(skein_goose SYSTEM PRIVATE ${LIBCLANG_INCLUDE_DIR})
 target_link_libraries(skein_goose PUBLIC skein_common PRIVATE ${LIBCLANG_LIBRARY})
 

@@ -181,6 +181,8 @@ static bool take_switch(Arguments *arguments, Words *words)
         arguments->backannotates = true;
     else if (take_option(words, "goose-zero-results"))
         arguments->zeroes_results = true;
+    else if (take_option(words, "goose-strict"))
+        arguments->is_strict = true;
     else if (take_option(words, "help") || take_option(words, "h"))
         goal = GOAL_HELP;
     else if (take_option(words, "version"))

@@ -37,7 +37,7 @@ typedef struct {
     int input_count, verbosity;
     bool writes_dependencies, names_dependency_target;
     const char *dependency_file; /* or NULL */
-    bool debugs, backannotates, zeroes_results;
+    bool debugs, backannotates, zeroes_results, is_strict;
 } Arguments;
 
 /* The arguments must be cleared even on failure. */

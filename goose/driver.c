@@ -24,7 +24,7 @@ static const Width widths[] = {
  * arithmetic, and their idle lanes may overflow. Unswitching takes tests that are the same for
  * every pair out of inner loops. */
 static const char kernel_flags[] =
-    "-std=gnu11 -O2 -w -fPIC -fvisibility=hidden -ffp-contract=fast "
+    "-std=gnu11 -O2 -w -fPIC -fvisibility=hidden "
     "-fno-math-errno -fno-trapping-math -fno-strict-aliasing -fwrapv "
     "-funswitch-loops --param=max-unswitch-insns=500";
 
@@ -158,6 +158,7 @@ static bool compile_translation(Build *build, const char *source, const Translat
             g_autofree char *width = g_strconcat("-DSKEIN_WIDTH=", widths[w].name, NULL);
 
             command_add(command, width, "-I", build->toolchain.include_folder,
+                        build->arguments->is_strict ? "-ffp-contract=off" : "-ffp-contract=fast",
                         build->arguments->debugs ? "-g1" : NULL, NULL);
             command_add_split(command, kernel_flags);
             command_add_split(command, widths[w].flags);

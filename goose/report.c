@@ -57,7 +57,37 @@ static void report_roles(const Kernel *kernel)
     }
 }
 
-void report_kernel(const Kernel *kernel, const KernelText *text, int level)
+static void report_method(const char *name, const char *why_not, const char *how)
+{
+    fprintf(stderr, "\n    %-8s %s%s", name, why_not ? "no: " : "", why_not ? why_not : how);
+}
+
+static void report_methods(const Kernel *kernel, const Pairs *pairs, const GPtrArray *live)
+{
+    g_autoptr(GPtrArray) functions = g_ptr_array_new(), scalar = g_ptr_array_new();
+
+    EACH_POINTER (const Value, value, live)
+        if (value->op == OP_CALL && value->scope && value->type != TYPE_F128)
+            add_once(has_trait(value, MATH_ON_LANES) &&
+                             (value->demand != DEMAND_EXACT || !has_trait(value, MATH_APPROXIMATE))
+                         ? functions
+                         : scalar,
+                     value->function->name);
+    print_list("\n    vector   ", functions);
+    print_list("\n    libm     ", scalar);
+    if (kernel->cheapened)
+        fprintf(stderr, "\n    products in place of divisions and powers: %d", kernel->cheapened);
+    report_method("packing", pairs->obstacle,
+                  "terms of one counter are computed once, into tables");
+    if (pairs->obstacle)
+        return;
+    report_method("symmetry", pairs->why_not_mutual,
+                  "each pair once, when both loops cover the same data");
+    report_method("culling", pairs->why_not_culled,
+                  "tiles that add nothing are skipped, when most pairs add nothing");
+}
+
+void report_kernel(const Kernel *kernel, const Pairs *pairs, const KernelText *text, int level)
 {
     if (level < 1)
         return;
@@ -69,9 +99,16 @@ void report_kernel(const Kernel *kernel, const KernelText *text, int level)
     fprintf(stderr, "%s:%u: parallel loop over %s", kernel->location.file, kernel->location.line,
             kernel->loop->counter);
     print_list(", inner loops over ", inner);
-    fprintf(stderr, "; vectors along the %s loop",
-            text->lanes_are_trips ? "innermost" : "parallel");
-    if (level > 1)
+    if (kernel->runs_in_order)
+        fputs("; sequential, since --goose-strict keeps the order of a sum over its iterations",
+              stderr);
+    else
+        fprintf(stderr, "; vectors along the %s loop%s",
+                text->lanes_are_trips ? "innermost" : "parallel",
+                text->lanes_may_be_trips ? ", or the inner one if that fills them better" : "");
+    if (level > 1) {
         report_roles(kernel);
+        report_methods(kernel, pairs, live);
+    }
     fputc('\n', stderr);
 }

@@ -119,16 +119,21 @@ static KeptKernel generate(const Translator *translator, Kernel *kernel, const M
     const Arguments *arguments = translator->arguments;
     EmitOptions options = {is_kept || arguments->architecture->target != SKEIN_TARGET_CPU,
                            arguments->debugs && !is_kept};
-    KernelText text = emit_kernel(kernel, inspection, options);
+    g_auto(Pairs) pairs = {0};
+
+    pairs_init(&pairs, kernel);
+
+    KernelText text = emit_kernel(kernel, inspection, &pairs, options);
     g_autofree char *print =
         is_kept ? marked_loop_fingerprint(translator->unit, marked) : g_strdup("");
     char **captures = g_new0(char *, kernel->captures->len + 1);
 
     for (guint c = 0; c < kernel->captures->len; c++)
         captures[c] = g_strdup(g_array_index(kernel->captures, Capture, c).name);
-    report_kernel(kernel, &text, arguments->verbosity);
-    return (KeptKernel){g_strconcat(print, kernel->zeroes_results ? "-zeroed" : "", NULL), captures,
-                        text.lane_bytes, g_string_free(text.text, FALSE)};
+    report_kernel(kernel, &pairs, &text, arguments->verbosity);
+    return (KeptKernel){g_strconcat(print, kernel->zeroes_results ? "-zeroed" : "",
+                                    arguments->is_strict ? "-strict" : "", NULL),
+                        captures, text.lane_bytes, g_string_free(text.text, FALSE)};
 }
 
 /* `path` is NULL unless the text is that of an edited file. */
@@ -164,6 +169,8 @@ static bool translate_kernel(Translator *translator, Kernel *kernel, const Marke
     g_auto(KeptKernel) fresh = {0}, edited = {0};
     Inspection inspection;
 
+    kernel_keep_strict_order(kernel);
+    kernel_cheapen_quotients(kernel);
     if (inspection_init(&inspection, kernel, error))
         fresh = generate(translator, kernel, marked, &inspection, path != NULL);
     inspection_clear(&inspection);
@@ -201,6 +208,7 @@ static bool translate_loop(Translator *translator, const Pragma *pragma, GString
     Kernel *kernel = kernel_new();
 
     kernel->zeroes_results = translator->arguments->zeroes_results;
+    kernel->graph.is_strict = translator->arguments->is_strict;
 
     bool done = lower_marked_loop(kernel, unit, &marked, error) &&
                 kernel_find_results(kernel, error) && kernel_check_dependences(kernel, error) &&

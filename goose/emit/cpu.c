@@ -90,32 +90,70 @@ static void write_blocks(GString *out, const Emitter *emitter)
         block);
 }
 
-Shape emit_chunk(GString *out, Kernel *kernel, const GArray *footprints, bool marks_lines)
+/* Clears the emitter. */
+static Shape write_chunk(GString *out, Emitter *emitter, const char *head)
 {
-    g_autoptr(GArray) carries = kernel_inner_lanes(kernel);
     g_autoptr(GString) ending = g_string_new(NULL);
-    GPtrArray *live = kernel_live_values(kernel);
+
+    emit_block(emitter);
+    emit_partials(emitter, ending);
+    g_string_append_printf(out, "\n%s%s", head, emitter_body(emitter, NULL)->str);
+    write_blocks(out, emitter);
+    g_string_append_printf(out, "%s}\n", ending->str);
+
+    Shape shape = {emitter->lanes, emitter->copies, lane_bytes(emitter), false};
+
+    emitter_clear(emitter);
+    return shape;
+}
+
+#define CHUNK_PARAMETERS                                                                           \
+    "void *const *captured, i64 first, i64 end, SkeinPartial *partials, const i64 *shifts"
+
+/* Without carries, the lanes are iterations of the parallel loop. */
+static Shape emit_chunk(GString *out, const ChunkPlan *plan, const GArray *carries,
+                        const char *name)
+{
+    GPtrArray *live = kernel_live_values(plan->kernel);
     Emitter emitter;
 
     for (guint c = 0; carries && c < carries->len; c++)
         g_ptr_array_add(live, g_array_index(carries, Carry, c).assigned);
-    emitter_init(&emitter, kernel, footprints, kernel_close_values(kernel, live));
+    emitter_init(&emitter, plan->kernel, plan->footprints, kernel_close_values(plan->kernel, live));
     emitter.carries = carries;
     emitter.lanes = carries ? LANES_INNER : LANES_OUTER;
-    emitter.copies = carries ? 1 : choose_copies(kernel);
-    emitter.marks_lines = marks_lines;
-    emit_block(&emitter);
-    emit_partials(&emitter, ending);
-    g_string_append_printf(
-        out,
-        "\nvoid SKEIN_WIDTH_NAME(LOOP)(void *const *captured, i64 first, i64 end, "
-        "SkeinPartial *partials, const i64 *shifts)\n{\n%s",
-        emitter_body(&emitter, NULL)->str);
-    write_blocks(out, &emitter);
-    g_string_append_printf(out, "%s}\n", ending->str);
+    emitter.copies = carries ? 1 : choose_copies(plan->kernel);
+    emitter.marks_lines = plan->marks_lines;
+    return write_chunk(
+        out, &emitter,
+        text(&emitter, "void SKEIN_WIDTH_NAME(%s)(" CHUNK_PARAMETERS ")\n{\n", name));
+}
 
-    Shape shape = {emitter.lanes, emitter.copies, lane_bytes(&emitter)};
+Shape emit_chunks(GString *out, const ChunkPlan *plan)
+{
+    g_autoptr(GArray) carries = kernel_inner_carries(plan->kernel);
+    g_autoptr(GString) second = g_string_new(NULL);
+    bool inner = carries && kernel_prefers_inner_lanes(plan->kernel);
+    Shape shape = emit_chunk(out, plan, inner ? carries : NULL, "LOOP");
 
-    emitter_clear(&emitter);
+    if (carries && !inner && kernel_only_inner_loop(plan->kernel))
+        shape.has_second_chunk =
+            emit_chunk(second, plan, carries, "LOOP_PART(along_trips)").lane_bytes <=
+            shape.lane_bytes;
+    if (shape.has_second_chunk)
+        g_string_append(out, second->str);
     return shape;
+}
+
+void emit_finish(GString *out, const ChunkPlan *plan, const Pairs *pairs, const char *sizes)
+{
+    Emitter emitter;
+
+    emitter_init(&emitter, plan->kernel, plan->footprints, kernel_live_values(plan->kernel));
+    emitter.finished = pairs;
+    emitter.marks_lines = plan->marks_lines;
+    write_chunk(out, &emitter,
+                text(&emitter,
+                     "static void LOOP_PART(finish)(" CHUNK_PARAMETERS ", const char *sums)\n{\n%s",
+                     sizes));
 }

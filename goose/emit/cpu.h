@@ -8,12 +8,23 @@
 typedef struct {
     LaneUse lanes;
     int copies, lane_bytes;
+    bool has_second_chunk; /* with lanes along the inner loop, for runs of few iterations */
 } Shape;
+
+typedef struct {
+    Kernel *kernel;
+    const GArray *footprints;
+    bool marks_lines;
+} ChunkPlan;
 
 /* How many blocks of iterations it pays to keep in flight. */
 int choose_copies(const Kernel *kernel);
 
-/* Defines a SkeinChunk, named after LOOP and the width that the text is compiled for. */
-Shape emit_chunk(GString *out, Kernel *kernel, const GArray *footprints, bool marks_lines);
+/* Defines a SkeinChunk named after LOOP and the width that the text is compiled for, and perhaps
+ * one named after LOOP_PART(along_trips). */
+Shape emit_chunks(GString *out, const ChunkPlan *plan);
+
+/* Defines the SkeinFinish LOOP_PART(finish). `sizes` declares SUMS and TILE. */
+void emit_finish(GString *out, const ChunkPlan *plan, const Pairs *pairs, const char *sizes);
 
 #endif

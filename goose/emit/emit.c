@@ -6,6 +6,7 @@
 #include "goose/emit/footprints.h"
 #include "goose/emit/gpu.h"
 #include "goose/emit/inspector.h"
+#include "goose/emit/pairs.h"
 
 /* The order of the statements interleaves the copies and walks memory upwards, so gcc is told to
  * keep it. Before version 12 the pragma would drop the options of the command line. */
@@ -22,7 +23,8 @@ void emit_preamble(GString *out, int lane_bytes)
         "#if LANE_BYTES == 8\n"
         "#include <skein/lanes_double_double.h>\n"
         "#endif\n"
-        "#include <skein/loop.h>\n",
+        "#include <skein/loop.h>\n"
+        "#include <skein/spans.h>\n",
         lane_bytes);
 }
 
@@ -114,23 +116,14 @@ static const char *describe_gpu(GString *out, Emitter *emitter, Kernel *kernel)
     GpuText gpu;
 
     gpu_text_init(&gpu, kernel, emitter->footprints, copies);
-    g_auto(GStrv) lines = g_strsplit(gpu.source->str, "\n", -1);
-
-    g_string_append_printf(out,
-                           "    static SkeinLoopKernel gpu = {.copies = %d, .sliced_sums = %u, "
-                           ".is_quadruple = %d, .source =\n",
-                           copies, gpu.sums->len, is_quadruple(emitter));
-    /* The text holds no quote or backslash. */
-    for (char **line = lines; *line; line++)
-        g_string_append_printf(out, "        \"%s\\n\"\n", *line);
-    g_string_append(out, "    };\n    const SkeinWord parameters[] = {\n");
-    EACH_POINTER (const Value, value, gpu.parameters)
-        g_string_append_printf(out, "        {.as_%s = %s},\n", type_name(value->type, false),
-                               emit_scalar(emitter, value));
-    g_string_append(out, "    };\n");
+    gpu_text_declare(out, &gpu, emitter, "gpu",
+                     text(emitter,
+                          ".copies = %d, .sliced_sums = %u, .is_quadruple = %d, .is_strict = %d",
+                          copies, gpu.sums->len, is_quadruple(emitter), kernel->graph.is_strict));
 
     const char *fields = text(
-        emitter, ".gpu = &gpu, .parameters = parameters, .parameter_count = %u, .sliced_trips = %s",
+        emitter,
+        ".gpu = &gpu, .parameters = gpu_parameters, .parameter_count = %u, .sliced_trips = %s",
         gpu.parameters->len,
         gpu.sums->len ? emit_scalar(emitter, g_array_index(gpu.sums, Carry, 0).phi->loop->trips)
                       : "0");
@@ -152,24 +145,82 @@ static void emit_early_return(Emitter *emitter, const char *trips)
     emit_line(emitter, NULL, "if (%s == 0)\n        return %s0;", trips, zeroings);
 }
 
-static void emit_entry(GString *out, Kernel *kernel, const GArray *footprints,
-                       const Inspection *inspection, EmitOptions options, Shape shape)
+static void add_key(GPtrArray *key, Value *value)
+{
+    if (value && !value->scope && value->op != OP_CONSTANT && !g_ptr_array_find(key, value, NULL))
+        g_ptr_array_add(key, value);
+}
+
+/* A short loop that is run again on the same addresses and sizes needs no second check. */
+static void emit_shortcut(GString *out, Emitter *emitter, const char *trips)
+{
+    g_autoptr(GPtrArray) key = g_ptr_array_new();
+    guint results = emitter->kernel->results->len;
+
+    add_key(key, emitter->kernel->assumption);
+    EACH_POINTER (const Value, value, emitter->live)
+        add_key(key, value->scope ? value->scope->trips : NULL);
+    EACH (const Access, access, emitter->footprints) {
+        add_key(key, access->place->base);
+        for (int d = 0; d < SKEIN_MAX_NESTING; d++)
+            add_key(key, access->place->stride[d]);
+    }
+    g_string_append_printf(
+        out,
+        "    static _Thread_local struct { SkeinChunk *chunk; i64 key[%u]; } last;\n"
+        "    i64 changes = !last.chunk;\n",
+        key->len + 1);
+    for (guint k = 0; k < key->len; k++) {
+        const char *part = emit_scalar(emitter, key->pdata[k]);
+
+        g_string_append_printf(out, "    changes |= last.key[%u] ^ %s, last.key[%u] = %s;\n", k,
+                               part, k, part);
+    }
+    g_string_append_printf(out,
+                           "    if (!changes) {\n"
+                           "        static const i64 shifts[%u];\n"
+                           "        SkeinPartial partials[%u];\n"
+                           "        last.chunk(captured, 0, %s, partials, shifts);\n"
+                           "        skein_store_results(results, %u, partials);\n"
+                           "        return 1;\n    }\n    last.chunk = 0;\n",
+                           emitter->footprints->len + 1, results + 1, trips, results);
+}
+
+static const char *describe_second_chunk(GString *out, Emitter *emitter, Shape shape)
+{
+    if (!shape.has_second_chunk)
+        return "";
+    g_string_append(out, "    SkeinChunk SKEIN_CHUNKS(LOOP_PART(along_trips));\n");
+    return text(emitter, ".along_trips = {SKEIN_CHUNKS(LOOP_PART(along_trips))}, .copies = %d, ",
+                shape.copies);
+}
+
+static void emit_entry(GString *out, const ChunkPlan *plan, const Inspection *inspection,
+                       const Pairs *pairs, EmitOptions options, Shape shape)
 {
     /* A whole number of blocks at every width. */
     enum { BLOCK_GRAIN = 64 };
     g_autoptr(GString) declarations = g_string_new(NULL);
+    Kernel *kernel = plan->kernel;
+    const Loop *inner = kernel_only_inner_loop(kernel);
     Emitter emitter;
 
-    emitter_init(&emitter, kernel, footprints, kernel_live_values(kernel));
+    emitter_init(&emitter, kernel, plan->footprints, kernel_live_values(kernel));
 
     const char *trips = emit_scalar(&emitter, kernel->loop->trips);
 
     emit_early_return(&emitter, trips);
-    describe_footprints(declarations, &emitter, inspection);
     describe_results(declarations, &emitter);
+    emit_shortcut(declarations, &emitter, trips);
+    describe_footprints(declarations, &emitter, inspection);
 
     const char *assumption = emit_scalar(&emitter, kernel->assumption);
     const char *operations = estimate_operations(&emitter);
+    const char *inner_trips = inner ? emit_scalar(&emitter, inner->trips) : "0";
+    const char *second_fields = describe_second_chunk(declarations, &emitter, shape);
+    const char *pair_fields = pairs->obstacle ? ""
+                                              : describe_pairs(declarations, &emitter, pairs,
+                                                               shape.lane_bytes, options.for_gpus);
     const char *gpu_fields = options.for_gpus ? describe_gpu(declarations, &emitter, kernel) : "";
 
     g_string_append_printf(
@@ -178,30 +229,39 @@ static void emit_entry(GString *out, Kernel *kernel, const GArray *footprints,
         "int LOOP(void *const *captured)\n{\n%s%s"
         "    return skein_loop_run(&(SkeinLoop){\n"
         "        LOOP_WHERE, .chunk = {SKEIN_CHUNKS(LOOP)}, .grain = %d, .captured = captured,\n"
-        "        .inspector = %s,\n"
-        "        .iterations = %s, .operations = %s, .assumptions_hold = %s,\n"
+        "        .inspector = %s, .lane_bytes = LANE_BYTES, .shortcut = &last.chunk,\n"
+        "        .iterations = %s, .trips = %s, .operations = %s, .assumptions_hold = %s,\n"
         "        .footprints = footprints, .footprint_count = %u,\n"
         "        .results = results, .result_count = %u,\n"
-        "        %s});\n}\n",
+        "        %s%s%s});\n}\n",
         emitter_body(&emitter, NULL)->str, declarations->str,
         shape.lanes == LANES_OUTER ? BLOCK_GRAIN : 1,
-        inspection->touches->len > 0 ? "SKEIN_JOIN(LOOP, inspect)" : "NULL", trips, operations,
-        assumption, footprints->len, kernel->results->len, gpu_fields);
+        inspection->touches->len > 0 ? "SKEIN_JOIN(LOOP, inspect)" : "NULL", trips, inner_trips,
+        operations, assumption, plan->footprints->len, kernel->results->len, second_fields,
+        pair_fields, gpu_fields);
     emitter_clear(&emitter);
 }
 
-KernelText emit_kernel(Kernel *kernel, const Inspection *inspection, EmitOptions options)
+KernelText emit_kernel(Kernel *kernel, const Inspection *inspection, const Pairs *pairs,
+                       EmitOptions options)
 {
     g_autoptr(GArray) footprints = list_footprints(kernel);
+    const ChunkPlan plan = {kernel, footprints, options.marks_lines};
     GString *out = g_string_new(NULL);
-    Shape shape = emit_chunk(out, kernel, footprints, options.marks_lines);
+    Shape shape = emit_chunks(out, &plan);
 
+    if (!pairs->obstacle) {
+        shape.lane_bytes = MAX(shape.lane_bytes, pairs_lane_bytes(pairs, kernel));
+        emit_pair_code(out, &plan, pairs, shape.lane_bytes);
+    }
     g_string_append(out, "\n#ifdef SKEIN_ENTRIES\n");
     if (inspection->touches->len > 0)
         emit_inspector(out, kernel, footprints, inspection);
-    emit_entry(out, kernel, footprints, inspection, options, shape);
+    if (!pairs->obstacle)
+        emit_pair_ends(out, &plan, pairs, shape.lane_bytes);
+    emit_entry(out, &plan, inspection, pairs, options, shape);
     g_string_append(out, "#endif\n");
-    return (KernelText){out, shape.lane_bytes, shape.lanes == LANES_INNER};
+    return (KernelText){out, shape.lane_bytes, shape.lanes == LANES_INNER, shape.has_second_chunk};
 }
 
 void emit_call(GString *out, const char *name, const char *prelude, char *const *captures)

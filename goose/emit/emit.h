@@ -2,7 +2,7 @@
 #ifndef GOOSE_EMIT_H
 #define GOOSE_EMIT_H
 
-#include "goose/passes/passes.h"
+#include "goose/passes/pairs.h"
 
 typedef struct {
     bool for_gpus;
@@ -13,6 +13,7 @@ typedef struct {
     GString *text;
     int lane_bytes;
     bool lanes_are_trips;
+    bool lanes_may_be_trips; /* in runs that they suit */
 } KernelText;
 
 /* The start of a file for the kernels with these LANE_BYTES. */
@@ -23,7 +24,8 @@ void emit_preamble(GString *out, int lane_bytes);
 void emit_kernel_names(GString *out, const char *name, Location location, SkeinTarget target);
 
 /* The caller frees the text. */
-KernelText emit_kernel(Kernel *kernel, const Inspection *inspection, EmitOptions options);
+KernelText emit_kernel(Kernel *kernel, const Inspection *inspection, const Pairs *pairs,
+                       EmitOptions options);
 
 /* One line of C to stand before the original loop, which then runs only if the kernel did not. It
  * runs the prelude, and hands the kernel the address of each capture. */

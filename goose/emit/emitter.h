@@ -7,7 +7,7 @@
 #ifndef GOOSE_EMIT_EMITTER_H
 #define GOOSE_EMIT_EMITTER_H
 
-#include "goose/passes/passes.h"
+#include "goose/passes/pairs.h"
 
 typedef enum {
     LANES_NONE,
@@ -33,6 +33,7 @@ struct Emitter {
     int copies;
     bool marks_lines;      /* with the user's, for a debugger */
     const GArray *carries; /* for LANES_INNER */
+    const Pairs *finished; /* if the inner loop's sums are handed over in `sums` */
     GpuText *gpu;          /* NULL on the host */
     /* These may be NULL. The second may decline to write a loop around the text of its body. */
     void (*begin_trip)(Emitter *emitter, const Loop *loop);
@@ -72,6 +73,8 @@ const char *lane_text(const Emitter *emitter, Type type, const char *vector, con
 /* Of a value that is computed from these arguments alone. */
 const char *operation_text(const Emitter *emitter, const Value *value, int copy,
                            const char *const *args);
+/* Whether all copies of the value come from one call, of a function whose name ends in _each. */
+bool is_batched(const Emitter *emitter, const Value *value);
 /* Writes statements that leave the fold of all its lanes in each lane of a variable. */
 void emit_lane_fold(Emitter *emitter, GString *out, int rule, Type type, const char *vector);
 

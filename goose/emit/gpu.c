@@ -165,6 +165,22 @@ void gpu_text_init(GpuText *gpu, Kernel *kernel, const GArray *footprints, int c
     emitter_clear(&emitter);
 }
 
+void gpu_text_declare(GString *out, const GpuText *gpu, Emitter *host, const char *name,
+                      const char *fields)
+{
+    g_auto(GStrv) lines = g_strsplit(gpu->source->str, "\n", -1);
+
+    g_string_append_printf(out, "    static SkeinLoopKernel %s = {%s, .source =\n", name, fields);
+    /* The text holds no quote or backslash. */
+    for (char **line = lines; *line; line++)
+        g_string_append_printf(out, "        \"%s\\n\"\n", *line);
+    g_string_append_printf(out, "    };\n    const SkeinWord %s_parameters[] = {\n", name);
+    EACH_POINTER (const Value, value, gpu->parameters)
+        g_string_append_printf(out, "        {.as_%s = %s},\n", type_name(value->type, false),
+                               emit_scalar(host, value));
+    g_string_append(out, "    };\n");
+}
+
 void gpu_text_clear(GpuText *gpu)
 {
     g_string_free(gpu->source, TRUE);

@@ -8,4 +8,8 @@
 void gpu_text_init(GpuText *gpu, Kernel *kernel, const GArray *footprints, int copies);
 void gpu_text_clear(GpuText *gpu);
 
+/* Declares on the host a SkeinLoopKernel with this name and these fields, and its parameters. */
+void gpu_text_declare(GString *out, const GpuText *gpu, Emitter *host, const char *name,
+                      const char *fields);
+
 #endif

@@ -67,9 +67,25 @@ static void emit_phis(Emitter *emitter, const Loop *loop, PhiStage stage)
     }
 }
 
+static const char *outcome_text(Emitter *emitter, const Value *phi)
+{
+    const Outcome *outcome = (const Outcome *)emitter->finished->outcomes->data;
+
+    while (outcome->phi != phi)
+        outcome++;
+    if (outcome->sum < 0)
+        return emit_scalar(emitter, outcome->value);
+    return text(emitter, "%s + SKEIN_CELL(%s, sums, SUMS, %d, n0)",
+                emit_scalar(emitter, outcome->value), type_name(phi->type, false), outcome->sum);
+}
+
 const char *emit_exit(Emitter *emitter, const Value *exit, int copy)
 {
     const Value *phi = exit->args[0];
+
+    if (emitter->finished)
+        return outcome_text(emitter, phi);
+
     const char *name = emit_value(emitter, phi, copy);
     const Carry *carry = carry_of(emitter, phi);
 

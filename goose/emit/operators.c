@@ -1,6 +1,8 @@
 /* How each operation is spelt, on scalars and on lanes. */
 #include "goose/emit/emitter.h"
 
+#include <math.h>
+
 const char *binary_text(const Emitter *emitter, Op op, Type type, bool wide, const char *a,
                         const char *b)
 {
@@ -33,11 +35,19 @@ static const char *lanewise_text(const Emitter *emitter, Type type, const char *
     return text(emitter, "LANEWISE(%s, %s)", type_name(type, true), expression);
 }
 
-static const char *call_text(const Emitter *emitter, const MathFunction *function, Type type,
-                             bool wide, const char *const *args)
+static bool runs_on_lanes(const MathFunction *function, Type type, Demand demand)
 {
-    bool on_lanes = wide && function->traits & MATH_ON_LANES &&
-                    (type != TYPE_F128 || !g_str_equal(function->name, "exp"));
+    if (type == TYPE_F128)
+        return g_strv_contains((const char *[]){"sqrt", "fabs", "fmin", "fmax", NULL},
+                               function->name);
+    return function->traits & MATH_ON_LANES &&
+           (demand != DEMAND_EXACT || !(function->traits & MATH_APPROXIMATE));
+}
+
+static const char *call_text(const Emitter *emitter, const MathFunction *function, Type type,
+                             bool wide, Demand demand, const char *const *args)
+{
+    bool on_lanes = wide && runs_on_lanes(function, type, demand);
     const char *list = "";
 
     for (int a = 0; function->parameters[a]; a++)
@@ -67,7 +77,7 @@ const char *fold_text(const Emitter *emitter, int rule, Type type, bool wide, co
     if (rule != SKEIN_FMIN && rule != SKEIN_FMAX)
         return binary_text(emitter, operators[rule], type, wide, a, b);
     return call_text(emitter, math_function_named(rule == SKEIN_FMIN ? "fmin" : "fmax"), type, wide,
-                     (const char *[]){a, b});
+                     DEMAND_EXACT, (const char *[]){a, b});
 }
 
 void emit_lane_fold(Emitter *emitter, GString *out, int rule, Type type, const char *vector)
@@ -95,13 +105,47 @@ static const char *conversion_text(const Emitter *emitter, Type to, Type from, b
     return operand;
 }
 
-static bool divider_is_idle(const Emitter *emitter, const Loop *scope)
+/* Of one trip, for all copies. `roots` counts the reciprocal roots among it. */
+static Cost cost_beside(const Emitter *emitter, const Value *value, int *roots)
 {
-    EACH_POINTER (const Value, value, emitter->live)
-        if (value->scope == scope && is_wide(emitter, value) &&
-            (value->op == OP_DIVIDE || is_call_of(value, "sqrt")))
-            return false;
-    return true;
+    Cost cost = {0};
+
+    *roots = 0;
+    EACH_POINTER (const Value, other, emitter->live) {
+        if (other->scope != value->scope || !is_wide(emitter, other))
+            continue;
+        for (int copy = 0; copy < (other->varying ? emitter->copies : 1); copy++) {
+            cost_add(&cost, other);
+            *roots += other->op == OP_RSQRT;
+        }
+    }
+    return cost;
+}
+
+bool is_batched(const Emitter *emitter, const Value *value)
+{
+    int roots;
+
+    if (!is_wide(emitter, value) || !is_real(value) || value->type == TYPE_F128)
+        return false;
+    if (value->op != OP_DIVIDE)
+        return has_trait(value, MATH_BATCHED) && value->demand != DEMAND_EXACT;
+    if (value->demand != DEMAND_LOOSE || !value->varying || emitter->copies % 2)
+        return false;
+    Cost cost = cost_beside(emitter, value, &roots);
+
+    return cost.divider > cost.others;
+}
+
+/* How many copies of a reciprocal root the divider takes, so that it ends with the other units. */
+static int roots_on_divider(const Emitter *emitter, const Value *value)
+{
+    int roots, copies = value->varying ? emitter->copies : 1;
+    Cost cost = cost_beside(emitter, value, &roots);
+
+    if (getenv("XR"))
+        return atoi(getenv("XR"));
+    return (int)lround(copies * cost_share_of_roots(cost, roots));
 }
 
 static const char *rsqrt_text(const Emitter *emitter, const Value *value, int copy,
@@ -112,8 +156,7 @@ static const char *rsqrt_text(const Emitter *emitter, const Value *value, int co
     if (!is_wide(emitter, value))
         return text(emitter, "1 / sqrt%s(%s)", value->type == TYPE_F32 ? "f" : "", operand);
 
-    bool alternates = value->type == TYPE_F64 && emitter->copies > 1 && copy % 2 == 0 &&
-                      divider_is_idle(emitter, value->scope);
+    bool alternates = value->type == TYPE_F64 && copy < roots_on_divider(emitter, value);
 
     return text(emitter, "%s_rsqrt%s(%s)", type_name(value->type, true),
                 alternates ? "_alternate" : "", operand);
@@ -128,7 +171,8 @@ const char *operation_text(const Emitter *emitter, const Value *value, int copy,
     switch (value->op) {
     case OP_CONVERT: return conversion_text(emitter, value->type, operand, wide, args[0]);
     case OP_SELECT: return select_text(emitter, value->type, wide, args[0], args[1], args[2]);
-    case OP_CALL: return call_text(emitter, value->function, value->type, wide, args);
+    case OP_CALL:
+        return call_text(emitter, value->function, value->type, wide, value->demand, args);
     case OP_RSQRT: return rsqrt_text(emitter, value, copy, args[0]);
     case OP_NOT: return text(emitter, wide ? "~%s" : "!%s", args[0]);
     case OP_NEGATE:

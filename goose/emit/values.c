@@ -106,6 +106,19 @@ static const char *parameter_text(Emitter *emitter, const Value *value)
                 type_name(value->type, false));
 }
 
+/* The enclosing code defines the two tables, and their COLUMNS and TILE. */
+static const char *term_text(const Emitter *emitter, const Value *term, int copy)
+{
+    bool is_row = side_of(term) == SIDE_ROW;
+    const char *cell = text(emitter, "SKEIN_CELL(%s, %s, COLUMNS, %" PRId64 ", %s)",
+                            type_name(term->type, false), is_row ? "rows" : "sources",
+                            term->integer / 2, is_row ? text(emitter, "n0 + %d", copy) : "n1");
+
+    return is_wide(emitter, term)
+               ? text(emitter, "*(const %s *)&%s", type_name(term->type, true), cell)
+               : cell;
+}
+
 static const char *expression_text(Emitter *emitter, const Value *value, int copy)
 {
     const char *args[MAX_ARGUMENTS] = {NULL};
@@ -116,6 +129,7 @@ static const char *expression_text(Emitter *emitter, const Value *value, int cop
     case OP_ADDRESS: return text(emitter, "(i64)captured[%" PRId64 "]", value->integer);
     case OP_COUNTER: return counter_text(emitter, value, copy);
     case OP_WITHIN: return within_text(emitter, value, copy);
+    case OP_TERM: return term_text(emitter, value, copy);
     case OP_EXIT: return emit_exit(emitter, value, copy);
     case OP_LOAD:
     case OP_READ: return emit_load(emitter, value, copy);
@@ -148,8 +162,29 @@ static void mark_line(Emitter *emitter, const Value *value)
                            value->statement->line, file);
 }
 
+static void emit_batch(Emitter *emitter, const Value *value, int copies)
+{
+    const char *type = type_name(value->type, true), *lists[] = {"", ""};
+
+    for (int a = 0; a < 2 && value->args[a]; a++)
+        for (int copy = 0; copy < copies; copy++)
+            lists[a] =
+                text(emitter, "%s%s, ", lists[a], emit_as(emitter, value->args[a], copy, true));
+    if (emitter->marks_lines)
+        mark_line(emitter, value);
+    emit_line(emitter, value->scope, "%s each%u[] = {%s};", type, value->id, lists[0]);
+    emit_line(emitter, value->scope, "%s_%s_each(each%u, %s%d);", type,
+              value->op == OP_CALL ? value->function->name : op_facts[value->op].name, value->id,
+              value->args[1] ? text(emitter, "(const %s[]){%s}, ", type, lists[1]) : "", copies);
+}
+
 static void define(Emitter *emitter, const Value *value)
 {
+    int copies = value->varying ? emitter->copies : 1;
+    bool batched = is_batched(emitter, value);
+
+    if (batched)
+        emit_batch(emitter, value, copies);
     if (value->op == OP_PHI) {
         emit_inner_loop(emitter, value->loop);
         return;
@@ -162,13 +197,14 @@ static void define(Emitter *emitter, const Value *value)
         emit_scalar(emitter, value->args[1]);
     else if (value->type == TYPE_ORDER && value->args[0])
         emit_scalar(emitter, value->args[0]);
-    for (int copy = 0; copy < (value->varying ? emitter->copies : 1); copy++) {
+    for (int copy = 0; copy < copies; copy++) {
         if (value->op == OP_WRITE)
             emit_store(emitter, value->scope,
                        &(Store){value->place, value->args[2], value->args[0]}, copy);
         if (value->type == TYPE_ORDER)
             continue;
-        const char *expression = expression_text(emitter, value, copy);
+        const char *expression = batched ? text(emitter, "each%u[%d]", value->id, copy)
+                                         : expression_text(emitter, value, copy);
 
         if (emitter->marks_lines)
             mark_line(emitter, value);

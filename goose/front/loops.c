@@ -84,9 +84,12 @@ static void close_phi(Lowering *l, Value **top, Value *end)
 /* Undoes what a discarded round loaded into the phis. */
 static void reset_phis(Lowering *l, Frame *frame)
 {
-    for (const Cell *cell = frame->top.cells; cell < frame->top.cells + frame->top.count; cell++)
+    for (const Cell *cell = frame->top.cells; cell < frame->top.cells + frame->top.count; cell++) {
         if (is_phi_of(cell->value, l->loop))
             cell->value->args[0] = state_cell(l, &frame->before, cell->place)->value;
+        if (is_phi_of(cell->written, l->loop))
+            cell->written->preloaded = NULL;
+    }
 }
 
 /* One way to lower a rolled loop. */

@@ -201,6 +201,11 @@ static bool load_before_inner_loop(Lowering *l, const Place *place, Value *loade
     if (before)
         needed = build_binary(l->graph, OP_AND, needed, build_not(l->graph, before->written));
     inside->value->args[0] = build_select(l->graph, needed, loaded, inside->value->args[0]);
+    if (inside->written->op == OP_PHI && inside->written->loop == frame->loop) {
+        Value **known = &inside->written->preloaded;
+
+        *known = *known ? build_binary(l->graph, OP_OR, *known, needed) : needed;
+    }
     return true;
 }
 

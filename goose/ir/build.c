@@ -36,11 +36,6 @@ static Value *node(Graph *graph, Op op, Type type, Value *a, Value *b)
     return graph_value(graph, (Value){.op = op, .type = type, .args = {a, b}});
 }
 
-static bool is_real_constant(const Value *value, double real)
-{
-    return value->op == OP_CONSTANT && is_real(value) && value->real == real;
-}
-
 /* A double-double converts only from and to a double, so other types go through one or two. */
 static Value *widen_to_quadruple(Graph *graph, Value *value)
 {
@@ -111,6 +106,13 @@ Value *build_negate(Graph *graph, Value *value)
         return build_binary(graph, OP_SUBTRACT, build_integer(graph, value->type, 0), value);
     if (value->op == OP_CONSTANT)
         return build_real(graph, value->type, -value->real);
+    if (value->op == OP_NEGATE)
+        return value->args[0];
+    /* A factor from before the loop takes the sign at no cost. */
+    for (int a = 0; a < 2 && value->op == OP_MULTIPLY && value->scope; a++)
+        if (!value->args[a]->scope)
+            return build_binary(graph, OP_MULTIPLY, build_negate(graph, value->args[a]),
+                                value->args[!a]);
     return node(graph, OP_NEGATE, value->type, value, NULL);
 }
 
@@ -234,13 +236,9 @@ static Value *simplify_real(Graph *graph, Op op, Value *a, Value *b)
 
     if (op == OP_MULTIPLY && is_real_constant(b, 1))
         return a;
-    if (op == OP_ADD && (a->scope == NULL) != (b->scope == NULL) &&
+    if (op == OP_ADD && !graph->is_strict && (a->scope == NULL) != (b->scope == NULL) &&
         is_sum_of_squares(a->scope ? a : b, MOST_SQUARES))
         return a->scope ? add_squares(graph, b, a) : add_squares(graph, a, b);
-    /* A quotient that is computed once stays exact. */
-    if (op == OP_DIVIDE && is_call_of(b, "sqrt") && b->varying && b->type != TYPE_F128)
-        return build_binary(graph, OP_MULTIPLY, a,
-                            node(graph, OP_RSQRT, b->type, b->args[0], NULL));
     return NULL;
 }
 
@@ -323,6 +321,33 @@ Value *build_call(Graph *graph, const MathFunction *function, Value *const *args
         return build_binary(graph, OP_MULTIPLY, args[0], args[0]);
     memcpy(call.args, args, count * sizeof(Value *));
     return graph_value(graph, call);
+}
+
+Value *build_rsqrt(Graph *graph, Value *value)
+{
+    return node(graph, OP_RSQRT, value->type, value, NULL);
+}
+
+Value *build_reciprocal(Graph *graph, Value *value)
+{
+    return build_binary(graph, OP_DIVIDE, build_real(graph, value->type, 1), value);
+}
+
+Value *build_like(Graph *graph, const Value *model, Value *const *args)
+{
+    Value *built;
+
+    switch (model->op) {
+    case OP_CONVERT: built = build_convert(graph, model->type, args[0]); break;
+    case OP_SELECT: built = build_select(graph, args[0], args[1], args[2]); break;
+    case OP_CALL: built = build_call(graph, model->function, args); break;
+    case OP_RSQRT: built = build_rsqrt(graph, args[0]); break;
+    case OP_NEGATE: built = build_negate(graph, args[0]); break;
+    case OP_NOT: built = build_not(graph, args[0]); break;
+    default: built = build_binary(graph, model->op, args[0], args[1]);
+    }
+    built->demand = MAX(built->demand, model->demand);
+    return built;
 }
 
 Value *build_phi(Graph *graph, Loop *loop, Value *first)

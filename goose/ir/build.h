@@ -17,6 +17,11 @@ Value *build_binary(Graph *graph, Op op, Value *a, Value *b);
 Value *build_select(Graph *graph, Value *condition, Value *a, Value *b);
 Value *build_call(Graph *graph, const MathFunction *function, Value *const *args);
 
+Value *build_rsqrt(Graph *graph, Value *value);
+Value *build_reciprocal(Graph *graph, Value *value);
+/* The model's operation, which is OP_CONVERT or a later one, on other arguments. */
+Value *build_like(Graph *graph, const Value *model, Value *const *args);
+
 Value *build_phi(Graph *graph, Loop *loop, Value *first);
 Value *build_exit(Graph *graph, Value *phi);
 /* A counter, or the like; it may have fewer than two arguments. */

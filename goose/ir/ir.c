@@ -31,22 +31,68 @@ const OpFacts op_facts[OP_COUNT] = {
     [OP_NOT_EQUAL] = {"!=", "ne", true, true},
 };
 
-enum { WIDE = MATH_QUADRUPLE, BOTH = MATH_ON_LANES | MATH_QUADRUPLE, POSIX = MATH_NOT_OPENCL };
+enum {
+    WIDE = MATH_QUADRUPLE,
+    POSIX = MATH_NOT_OPENCL,
+    EXACT = MATH_ON_LANES | WIDE,
+    ROUNDS = EXACT | MATH_STEPS,
+    LIBRARY = EXACT | MATH_APPROXIMATE,
+    INLINED = LIBRARY | MATH_BATCHED,
+    ODD = MATH_ODD,
+    EVEN = MATH_EVEN
+};
 
 static const MathFunction math_functions[] = {
-    {"sqrt", "r", BOTH},   {"fabs", "r", BOTH},    {"fmin", "rr", BOTH},     {"fmax", "rr", BOTH},
-    {"exp", "r", BOTH},    {"acos", "r", WIDE},    {"acosh", "r", WIDE},     {"asin", "r", WIDE},
-    {"asinh", "r", WIDE},  {"atan", "r", WIDE},    {"atan2", "rr", WIDE},    {"atanh", "r", WIDE},
-    {"cbrt", "r", WIDE},   {"ceil", "r", WIDE},    {"copysign", "rr", WIDE}, {"cos", "r", WIDE},
-    {"cosh", "r", WIDE},   {"exp2", "r", WIDE},    {"expm1", "r", WIDE},     {"fdim", "rr", WIDE},
-    {"floor", "r", WIDE},  {"fma", "rrr", WIDE},   {"fmod", "rr", WIDE},     {"hypot", "rr", WIDE},
-    {"ldexp", "ri", WIDE}, {"log", "r", WIDE},     {"log10", "r", WIDE},     {"log1p", "r", WIDE},
-    {"log2", "r", WIDE},   {"pow", "rr", WIDE},    {"rint", "r", WIDE},      {"round", "r", WIDE},
-    {"sin", "r", WIDE},    {"sinh", "r", WIDE},    {"tan", "r", WIDE},       {"tanh", "r", WIDE},
-    {"trunc", "r", WIDE},  {"erf", "r", 0},        {"erfc", "r", 0},         {"lgamma", "r", 0},
-    {"logb", "r", 0},      {"nextafter", "rr", 0}, {"remainder", "rr", 0},   {"tgamma", "r", 0},
-    {"j0", "r", POSIX},    {"j1", "r", POSIX},     {"jn", "ir", POSIX},      {"y0", "r", POSIX},
-    {"y1", "r", POSIX},    {"yn", "ir", POSIX},
+    {"sqrt", "r", EXACT},
+    {"fabs", "r", EXACT | EVEN},
+    {"fmin", "rr", EXACT},
+    {"fmax", "rr", EXACT},
+    {"copysign", "rr", EXACT},
+    {"fma", "rrr", EXACT},
+    {"ceil", "r", ROUNDS},
+    {"floor", "r", ROUNDS},
+    {"rint", "r", ROUNDS | ODD},
+    {"round", "r", ROUNDS | ODD},
+    {"trunc", "r", ROUNDS | ODD},
+    {"exp", "r", INLINED},
+    {"log", "r", INLINED},
+    {"pow", "rr", INLINED},
+    {"sin", "r", INLINED | ODD},
+    {"cos", "r", INLINED | EVEN},
+    {"acos", "r", LIBRARY},
+    {"acosh", "r", LIBRARY},
+    {"asin", "r", LIBRARY | ODD},
+    {"asinh", "r", LIBRARY | ODD},
+    {"atan", "r", LIBRARY | ODD},
+    {"atan2", "rr", LIBRARY},
+    {"atanh", "r", LIBRARY | ODD},
+    {"cbrt", "r", LIBRARY | ODD},
+    {"cosh", "r", LIBRARY | EVEN},
+    {"exp2", "r", LIBRARY},
+    {"expm1", "r", LIBRARY},
+    {"hypot", "rr", LIBRARY | EVEN},
+    {"log10", "r", LIBRARY},
+    {"log1p", "r", LIBRARY},
+    {"log2", "r", LIBRARY},
+    {"sinh", "r", LIBRARY | ODD},
+    {"tan", "r", LIBRARY | ODD},
+    {"tanh", "r", LIBRARY | ODD},
+    {"erf", "r", (LIBRARY | ODD) & ~WIDE},
+    {"erfc", "r", LIBRARY & ~WIDE},
+    {"fdim", "rr", WIDE},
+    {"fmod", "rr", WIDE | MATH_STEPS},
+    {"ldexp", "ri", WIDE},
+    {"logb", "r", MATH_STEPS},
+    {"nextafter", "rr", MATH_STEPS},
+    {"remainder", "rr", MATH_STEPS},
+    {"lgamma", "r", 0},
+    {"tgamma", "r", 0},
+    {"j0", "r", POSIX},
+    {"j1", "r", POSIX},
+    {"jn", "ir", POSIX},
+    {"y0", "r", POSIX},
+    {"y1", "r", POSIX},
+    {"yn", "ir", POSIX},
 };
 
 const MathFunction *math_function_named(const char *name)
@@ -91,9 +137,12 @@ static gboolean same_place(const void *a, const void *b)
 
 void graph_init(Graph *graph)
 {
-    *graph =
-        (Graph){g_hash_table_new(hash_value, same_value), g_hash_table_new(hash_place, same_place),
-                g_ptr_array_new_with_free_func(g_free), 0, NULL};
+    *graph = (Graph){g_hash_table_new(hash_value, same_value),
+                     g_hash_table_new(hash_place, same_place),
+                     g_ptr_array_new_with_free_func(g_free),
+                     0,
+                     NULL,
+                     false};
 }
 
 void graph_clear(Graph *graph)
@@ -212,6 +261,15 @@ Value *graph_value(Graph *graph, Value value)
     if (node->op != OP_PHI)
         g_hash_table_add(graph->values, node);
     return node;
+}
+
+void graph_redefine(Graph *graph, Value *value, const Value *model)
+{
+    if (g_hash_table_lookup(graph->values, value) == value)
+        g_hash_table_remove(graph->values, value);
+    memcpy(value, model, VALUE_KEY);
+    if (value->op != OP_PHI && !g_hash_table_contains(graph->values, value))
+        g_hash_table_add(graph->values, value);
 }
 
 Place *graph_place(Graph *graph, Place place)

@@ -44,6 +44,7 @@ typedef enum {
     OP_WITHIN,  /* (trips): whether `loop` has made fewer than that */
     OP_CARRIED, /* what other iterations left in `place` */
     OP_LEADER,  /* the best key so far of the extremum in `place` */
+    OP_TERM,    /* column `integer / 2` of a pair's row, or of its source if `integer` is odd */
     OP_PHI,     /* (first value, next value) in `loop` */
     OP_EXIT,    /* (phi) after its loop */
     OP_LOAD,    /* (mask) from `place` */
@@ -85,7 +86,12 @@ extern const OpFacts op_facts[OP_COUNT];
 typedef enum {
     MATH_ON_LANES = 1,  /* otherwise libm is called for each lane */
     MATH_QUADRUPLE = 2, /* otherwise it is computed in double */
-    MATH_NOT_OPENCL = 4
+    MATH_NOT_OPENCL = 4,
+    MATH_APPROXIMATE = 8, /* on lanes, it may differ from libm in the last bits */
+    MATH_BATCHED = 16,    /* on lanes, it takes all copies at once */
+    MATH_STEPS = 32,      /* a small change of an argument can make it jump */
+    MATH_ODD = 64,
+    MATH_EVEN = 128
 } MathTrait;
 
 typedef struct {
@@ -119,7 +125,7 @@ typedef struct Loop {
     Value *trips;      /* at most; NULL if they cannot be counted beforehand */
     Value *running;    /* the lanes that make this trip; NULL if all make the same ones */
     bool breaks;       /* a lane may make fewer than `trips` */
-    bool is_innermost; /* among the live ones; set by kernel_inner_lanes */
+    bool is_innermost; /* among the live ones; set by kernel_inner_carries */
     Store *stores;
     int store_count;
     const char *counter; /* its name, or NULL */
@@ -155,6 +161,13 @@ struct Place {
     bool named_result; /* its variable is in a `result` clause */
 };
 
+/* How closely a real value must follow C, by what it is used for. */
+typedef enum {
+    DEMAND_LOOSE, /* it is only summed, and the order of the sum already changes the last bits */
+    DEMAND_CLOSE, /* it is stored or compared, so only functions may be approximate */
+    DEMAND_EXACT  /* it is rounded to an integer, or the like */
+} Demand;
+
 enum { MAX_ARGUMENTS = 3 };
 
 struct Value {
@@ -177,6 +190,10 @@ struct Value {
     const Value *source;
     guint64 lineage;
     const Location *statement; /* that first computed it */
+    Demand demand;
+    /* For a phi that says whether a place has been written: where the place's own phi starts from
+     * what the memory holds. */
+    Value *preloaded;
 };
 
 /* Owns the nodes, and any other memory that lives as long as they do. */
@@ -185,6 +202,7 @@ typedef struct {
     GPtrArray *memory;
     guint value_count;
     const Location *statement; /* for new values */
+    bool is_strict;            /* every operation is rounded as C rounds it */
 } Graph;
 
 void graph_init(Graph *graph);
@@ -197,6 +215,8 @@ const char *graph_keep(Graph *graph, char *text);
  * ir/build.h does that. A phi is always new, and its arguments may be set later. */
 Value *graph_value(Graph *graph, Value value);
 Place *graph_place(Graph *graph, Place place);
+/* Makes all uses of a value compute it as `model` does, which must not depend on it. */
+void graph_redefine(Graph *graph, Value *value, const Value *model);
 
 static inline guint64 extend_lineage(guint64 lineage, guint64 step)
 {
@@ -234,6 +254,21 @@ static inline bool is_real(const Value *value)
 static inline bool is_integer_constant(const Value *value, int64_t integer)
 {
     return value->op == OP_CONSTANT && !is_real(value) && value->integer == integer;
+}
+
+static inline bool is_real_constant(const Value *value, double real)
+{
+    return value->op == OP_CONSTANT && is_real(value) && value->real == real;
+}
+
+static inline bool is_zero_constant(const Value *value)
+{
+    return is_real_constant(value, 0) || is_integer_constant(value, 0);
+}
+
+static inline bool has_trait(const Value *value, MathTrait trait)
+{
+    return value->op == OP_CALL && value->function->traits & trait;
 }
 
 static inline bool is_call_of(const Value *value, const char *name)

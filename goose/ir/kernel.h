@@ -49,6 +49,8 @@ typedef struct {
     Graph graph;
     Location location;
     bool zeroes_results;
+    bool runs_in_order; /* under --goose-strict, since iterations share a real sum or product */
+    int cheapened;      /* divisions and powers that have become products */
     Loop *loop;
     Value *assumption; /* what must hold before the loop for the kernel to be right */
     Value *order;      /* at the end of an iteration */

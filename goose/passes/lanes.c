@@ -39,11 +39,10 @@ static bool is_innermost(const GPtrArray *live, const Loop *loop)
     return true;
 }
 
-GArray *kernel_inner_lanes(Kernel *kernel)
+GArray *kernel_inner_carries(Kernel *kernel)
 {
-    g_autoptr(GArray) all = g_array_new(FALSE, FALSE, sizeof(Carry)), uses = kernel_uses(kernel);
+    g_autoptr(GArray) all = g_array_new(FALSE, FALSE, sizeof(Carry));
     g_autoptr(GPtrArray) live = kernel_live_values(kernel), loops = g_ptr_array_new();
-    int saved = 0;
 
     EACH_POINTER (const Value, value, live)
         if (value->op == OP_PHI && !g_ptr_array_find(loops, value->loop, NULL) &&
@@ -55,8 +54,35 @@ GArray *kernel_inner_lanes(Kernel *kernel)
         if (!carries)
             return NULL;
         g_array_append_vals(all, carries->data, carries->len);
-        saved += saving(uses, loop);
         loop->is_innermost = true;
     }
-    return saved > 0 ? g_steal_pointer(&all) : NULL;
+    return loops->len > 0 ? g_steal_pointer(&all) : NULL;
+}
+
+bool kernel_prefers_inner_lanes(const Kernel *kernel)
+{
+    g_autoptr(GArray) uses = kernel_uses(kernel);
+    g_autoptr(GPtrArray) live = kernel_live_values(kernel);
+    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+    int saved = 0;
+
+    EACH_POINTER (const Value, value, live)
+        if (value->op == OP_PHI && value->loop->is_innermost && g_hash_table_add(seen, value->loop))
+            saved += saving(uses, value->loop);
+    return saved > 0;
+}
+
+Loop *kernel_only_inner_loop(const Kernel *kernel)
+{
+    g_autoptr(GPtrArray) live = kernel_live_values(kernel);
+    Loop *loop = NULL;
+
+    EACH_POINTER (const Value, value, live) {
+        if (scope_depth(value->scope) < 1)
+            continue;
+        if (value->scope->depth > 1 || (loop && loop != value->scope))
+            return NULL;
+        loop = value->scope;
+    }
+    return loop && loop->trips && !loop->trips->scope && !loop->running ? loop : NULL;
 }

@@ -14,6 +14,10 @@ void kernel_list_results(Kernel *kernel);
 /* Gives each its rule. Any other flow of a value from one iteration to the next is refused. */
 bool kernel_find_results(Kernel *kernel, GError **error);
 
+/* Under --goose-strict, leaves to the C compiler a loop whose iterations share a real sum or
+ * product. */
+void kernel_keep_strict_order(Kernel *kernel);
+
 /* extrema.c: if the chain's variable is a minimum or maximum, gives it that rule, and also the
  * results that change just when it does. False if it is none, or steers any other result. */
 bool kernel_find_extremum(Kernel *kernel, Shared *key, const Chain *chain);
@@ -21,6 +25,22 @@ bool kernel_find_extremum(Kernel *kernel, Shared *key, const Chain *chain);
 /* dependences.c: refuses a loop in which two iterations plainly meet. Whether others do is checked
  * when the loop runs. */
 bool kernel_check_dependences(const Kernel *kernel, GError **error);
+
+/* demands.c: sets the demand of every live value. */
+void kernel_find_demands(Kernel *kernel);
+
+/* quotients.c: replaces divisions and powers with cheaper operations, as far as the demands allow.
+ */
+void kernel_cheapen_quotients(Kernel *kernel);
+
+/* costs.c: cycles for one vector of each value, roughly, on the divider and on the other units. */
+typedef struct {
+    double divider, others;
+} Cost;
+
+void cost_add(Cost *cost, const Value *value);
+/* The share of the cost's reciprocal roots, from 0 to 1, that the divider should take. */
+double cost_share_of_roots(Cost cost, int roots);
 
 /* inspection.c */
 /* An inspector's report of an irregular access, in each trip of `scope` where `mask` holds. */
@@ -60,8 +80,12 @@ GArray *loop_carries(Kernel *kernel, const GPtrArray *live, const Loop *loop);
  * its trips can be shared out. Otherwise empty. */
 GArray *kernel_sliceable_sums(Kernel *kernel);
 
-/* lanes.c: the carries of the innermost loops, if their trips make better lanes than the
- * iterations of the parallel loop do. Otherwise NULL. */
-GArray *kernel_inner_lanes(Kernel *kernel);
+/* lanes.c */
+/* The carries of the innermost loops, if their trips can be lanes. Otherwise NULL. */
+GArray *kernel_inner_carries(Kernel *kernel);
+/* Whether those trips make better lanes than the iterations of the parallel loop do. */
+bool kernel_prefers_inner_lanes(const Kernel *kernel);
+/* The kernel's one inner loop, if it has no other and all iterations make the same trips. */
+Loop *kernel_only_inner_loop(const Kernel *kernel);
 
 #endif

@@ -80,3 +80,19 @@ bool kernel_find_results(Kernel *kernel, GError **error)
             return false;
     return true;
 }
+
+void kernel_keep_strict_order(Kernel *kernel)
+{
+    g_autoptr(GArray) uses = kernel_uses(kernel);
+
+    if (!kernel->graph.is_strict)
+        return;
+    EACH (const Shared, result, kernel->results)
+        kernel->runs_in_order |=
+            is_real(result->value) && (result->rule == SKEIN_SUM || result->rule == SKEIN_PRODUCT);
+    EACH (const Use, use, uses)
+        kernel->runs_in_order |=
+            use->written && is_real(use->written) && use->place->mode == ACCESS_SUMMED;
+    if (kernel->runs_in_order)
+        kernel->assumption = build_bool(&kernel->graph, false);
+}

@@ -58,7 +58,7 @@ GArray *loop_carries(Kernel *kernel, const GPtrArray *live, const Loop *loop)
     g_autoptr(GPtrArray) inside = g_ptr_array_new();
     g_autoptr(GArray) uses = kernel_uses(kernel);
 
-    if (!loop->trips || loop->breaks)
+    if (!loop->trips || loop->breaks || kernel->graph.is_strict)
         return NULL;
     EACH (const Use, use, uses)
         if (is_inside(use->scope, loop) && !reaches_own_elements(use, uses))

@@ -9,8 +9,8 @@
 #include <string.h>
 
 enum {
-    CHUNKS_PER_THREAD = 16,   /* so that a slow thread holds up little */
-    CHUNK_OPERATIONS = 50000, /* less than this does not pay for waking a thread */
+    CHUNKS_PER_THREAD = 16, /* so that a slow thread holds up little */
+
     OPERATIONS_PER_COPIED_BYTE = 4
 };
 
@@ -19,23 +19,103 @@ constexpr double COPIES_SHARE_OF_MEMORY = 0.125;
 typedef struct {
     const SkeinLoop *loop;
     SkeinChunk *chunk;
-    int64_t chunk_size, chunks, teams;
+    const char *sums; /* of a pair loop, or NULL */
+    int64_t end, chunk_size, chunks, teams;
     SkeinPartial *partials;
     char *copies;
     int64_t copy_bytes;
     const int64_t *shifts; /* by footprint, to its place within a copy */
 } Launch;
 
-int64_t skein_chunk_size(const SkeinLoop *loop, int64_t iterations, int threads)
+static int64_t chunk_size(double operations, int64_t grain, int64_t iterations, int threads)
 {
-    double affordable = (double)iterations * loop->operations / CHUNK_OPERATIONS;
+    double affordable = (double)iterations * operations / CHUNK_OPERATIONS;
     int64_t chunks = (int64_t)threads * CHUNKS_PER_THREAD;
 
     if (threads == 1 || affordable < 2)
         return iterations;
     if (affordable < (double)chunks)
         chunks = (int64_t)affordable;
-    return divide_up(divide_up(iterations, chunks), loop->grain) * loop->grain;
+    return divide_up(divide_up(iterations, chunks), grain) * grain;
+}
+
+int64_t skein_chunk_size(const SkeinLoop *loop, int64_t iterations, int threads)
+{
+    return chunk_size(loop->operations, loop->grain, iterations, threads);
+}
+
+SkeinChunk *skein_choose_chunk(const SkeinLoop *loop, const SkeinDevice *device)
+{
+    /* Trips in the lanes need more loads, and their lanes must be added up afterwards. */
+    const double slowdown = 1.15, vectors_to_add_up = 1.5;
+    int64_t lanes = lanes_of(loop, device);
+
+    if (!loop->along_trips[device->width])
+        return loop->chunk[device->width];
+    /* Threads take whole grains of the other chunk. */
+    bool is_long = loop->operations * (double)loop->iterations > 2 * CHUNK_OPERATIONS;
+    int64_t block =
+        is_long && device->threads > 1 ? loop->grain * device->threads : lanes * loop->copies;
+    double outer =
+        (double)(divide_up(loop->iterations, block) * block / lanes) * (double)loop->trips;
+    double inner =
+        (double)loop->iterations * ((double)divide_up(loop->trips, lanes) + vectors_to_add_up);
+
+    return (slowdown * inner < outer ? loop->along_trips : loop->chunk)[device->width];
+}
+
+static void merge_partials(const SkeinLoop *loop, SkeinPartial *totals, const SkeinPartial *next)
+{
+    for (int r = 0; r < loop->result_count; r++)
+        skein_merge(&totals[r], next[r], loop->results[r].rule);
+}
+
+/* A row whose sums are not finite is run as it is written, since the shortcuts that were taken for
+ * them may be to blame. */
+static void finish_rows(const Launch *launch, int64_t first, int64_t end, SkeinPartial *totals,
+                        const int64_t *shifts)
+{
+    const SkeinLoop *loop = launch->loop;
+    SkeinPartial partials[loop->result_count + 1];
+
+    for (bool is_finite = true; first < end; is_finite = !is_finite) {
+        int64_t change = skein_pairs_next_change(loop, launch->sums, first, end, is_finite);
+
+        if (change == first)
+            continue;
+        if (is_finite)
+            loop->pairs->finish(loop->captured, first, change, partials, shifts, launch->sums);
+        else
+            launch->chunk(loop->captured, first, change, partials, shifts);
+        merge_partials(loop, totals, partials);
+        first = change;
+    }
+}
+
+static bool has_last_values(const SkeinLoop *loop, const SkeinPartial *partials)
+{
+    for (int r = 0; r < loop->result_count; r++)
+        if (loop->results[r].rule == SKEIN_LAST && !partials[r].assigned)
+            return false;
+    return true;
+}
+
+/* Runs rows as they are written, from the end back, until every temporary has its last value. */
+static void run_last_rows(Launch *launch, SkeinPartial *totals)
+{
+    const SkeinLoop *loop = launch->loop;
+    SkeinPartial earlier[loop->result_count + 1];
+    int64_t shifts[loop->footprint_count + 1];
+
+    memset(shifts, 0, sizeof shifts);
+    for (int64_t count = 1; launch->end > 0 && !has_last_values(loop, totals); count *= 2) {
+        int64_t first = launch->end - least_of(count, launch->end);
+
+        launch->chunk(loop->captured, first, launch->end, earlier, shifts);
+        merge_partials(loop, earlier, totals);
+        memcpy(totals, earlier, loop->result_count * sizeof *totals);
+        launch->end = first;
+    }
 }
 
 static int64_t team_shift(const Launch *launch, int64_t team, int f)
@@ -55,10 +135,14 @@ static void run_team(void *context, int64_t team, int worker)
     for (int f = 0; f < loop->footprint_count; f++)
         shifts[f] = team_shift(launch, team, f);
     for (int64_t chunk = team; chunk < launch->chunks; chunk += launch->teams) {
-        int64_t first = chunk * launch->chunk_size, end = first + launch->chunk_size;
+        int64_t first = chunk * launch->chunk_size,
+                end = least_of(first + launch->chunk_size, launch->end);
+        SkeinPartial *partials = launch->partials + chunk * loop->result_count;
 
-        launch->chunk(loop->captured, first, end < loop->iterations ? end : loop->iterations,
-                      launch->partials + chunk * loop->result_count, shifts);
+        if (launch->sums)
+            finish_rows(launch, first, end, partials, shifts);
+        else
+            launch->chunk(loop->captured, first, end, partials, shifts);
     }
 }
 
@@ -131,20 +215,30 @@ static void form_teams(Launch *launch, int64_t *shifts, const Survey *survey)
         shifts[f] = skein_pieces_shift(pieces, count, &survey->footprints[f]);
 }
 
-int skein_loop_run_on_cpu(SkeinPartial *totals, Survey *survey, Verdict verdict)
+int skein_loop_run_on_cpu(SkeinPartial *totals, Survey *survey, Verdict verdict, const char *sums)
 {
     const SkeinLoop *loop = survey->loop;
     int threads = survey->device->threads;
     int64_t shifts[loop->footprint_count + 1];
+    SkeinPartial last_rows[loop->result_count + 1];
     Launch launch = {.loop = loop,
-                     .chunk = loop->chunk[survey->device->width],
-                     .chunk_size = skein_chunk_size(loop, loop->iterations, threads),
+                     .chunk = skein_choose_chunk(loop, survey->device),
+                     .sums = sums,
+                     .end = loop->iterations,
                      .shifts = shifts};
+    bool has_grain = !sums && launch.chunk == loop->chunk[survey->device->width];
 
+    launch.chunk_size =
+        chunk_size(loop->operations, has_grain ? loop->grain : 1, loop->iterations, threads);
     launch.teams = launch.chunks = divide_up(loop->iterations, launch.chunk_size);
-    launch.partials = calloc(launch.chunks * loop->result_count + 1, sizeof(SkeinPartial));
+    launch.partials = launch.chunks > 1
+                          ? calloc(launch.chunks * loop->result_count + 1, sizeof(SkeinPartial))
+                          : totals;
     if (!launch.partials)
         return 0;
+    memset(last_rows, 0, sizeof last_rows);
+    if (sums && loop->pairs->keeps_last_values)
+        run_last_rows(&launch, last_rows);
     if (verdict == LOOP_CONTESTED && launch.chunks > 1) {
         if (!skein_survey_is_tight(survey, true))
             skein_survey_inspect(survey);
@@ -155,10 +249,12 @@ int skein_loop_run_on_cpu(SkeinPartial *totals, Survey *survey, Verdict verdict)
         for (int f = 0; f < loop->footprint_count; f++)
             if (survey->footprints[f].summed)
                 add_copy(&survey->footprints[f], team_shift(&launch, team, f));
-    for (int64_t p = 0; p < launch.chunks * loop->result_count; p++)
-        skein_merge(&totals[p % loop->result_count], launch.partials[p],
-                    loop->results[p % loop->result_count].rule);
-    free(launch.partials);
+    if (launch.partials != totals) {
+        for (int64_t chunk = 0; chunk < launch.chunks; chunk++)
+            merge_partials(loop, totals, launch.partials + chunk * loop->result_count);
+        free(launch.partials);
+    }
+    merge_partials(loop, totals, last_rows);
     free(launch.copies);
     return launch.teams < threads ? (int)launch.teams : threads;
 }

@@ -7,8 +7,6 @@
 
 extern const char skein_loop_kernel_text[], skein_quadruple_text[];
 
-/* Tenths of a second on a GPU with slow doubles, and a few milliseconds on a fast one. */
-constexpr double LAUNCH_OPERATIONS = 3e10;
 /* Fewer than this for each byte sent, and the CPU is done before the data has arrived. */
 constexpr double OPERATIONS_PER_BYTE = 100;
 constexpr double MAX_STAGE_OUTPUT = 1 << 28;
@@ -27,7 +25,7 @@ typedef struct {
 
 static Workspace work;
 
-static void release_buffers(void)
+void skein_loop_release_gpu_memory(void)
 {
     SkeinMemory *buffers[] = {&work.mirror,     &work.marks,  &work.segments,
                               &work.parameters, &work.slices, &work.partials};
@@ -150,7 +148,7 @@ static void send_stage(const Survey *survey, const Mirror *mirror)
     if (fmax((double)work.mirror.size, mirror->bytes) +
             fmax((double)work.marks.size, mirror->written_bytes) >
         stage_room(work.gpu))
-        release_buffers();
+        skein_loop_release_gpu_memory();
     memset(parameters, 0, sizeof parameters);
     for (int f = 0; f < loop->footprint_count; f++)
         parameters[f].as_i64 =
@@ -219,14 +217,14 @@ void skein_loop_run_on_gpu(SkeinPartial *totals, const SkeinLoop *loop, const Sk
     Survey stage = {loop, device, 0, loop->iterations, footprints, false};
 
     if (work.gpu != device->gpu)
-        release_buffers();
+        skein_loop_release_gpu_memory();
     work.gpu = device->gpu;
     if (!code->kernel)
         skein_gpu_build(
             work.gpu, &code->kernel, (const char *[]){"marked_loop", NULL},
             (SkeinSource){{skein_loop_kernel_text, code->is_quadruple ? skein_quadruple_text : "",
                            code->source},
-                          true});
+                          !code->is_strict});
     for (; stage.first < loop->iterations && !skein_gpu_failure(work.gpu);
          stage.first += stage.count) {
         int64_t left = loop->iterations - stage.first;

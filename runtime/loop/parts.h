@@ -26,6 +26,16 @@ static inline int64_t divide_up(int64_t a, int64_t b)
     return (a + b - 1) / b;
 }
 
+static inline int64_t least_of(int64_t a, int64_t b)
+{
+    return a < b ? a : b;
+}
+
+static inline int lanes_of(const SkeinLoop *loop, const SkeinDevice *device)
+{
+    return (16 << least_of(device->width, SKEIN_AVX512)) / loop->lane_bytes;
+}
+
 static inline void empty_spans(SkeinSpan *spans, int count)
 {
     for (int f = 0; f < count; f++)
@@ -92,12 +102,32 @@ double skein_pieces_lay_out(Piece *pieces, size_t count, bool written, double of
 /* Of the piece that holds the footprint. */
 int64_t skein_pieces_shift(const Piece *pieces, size_t count, const SkeinFootprint *f);
 
+/* pairs/sum.c */
+typedef struct {
+    char *cells; /* a table for `finish`, which is then freed; or NULL */
+    int threads;
+    bool were_mutual, were_culled;
+} PairSums;
+
+/* False if it is no pair loop, or too small for tables. */
+bool skein_pairs_may_pay(const SkeinLoop *loop);
+/* Takes the inner loop's sums beforehand, if it is a pair loop and that pays. With a GPU, one
+ * thread at a time. */
+PairSums skein_pairs_sum(const SkeinLoop *loop, const SkeinDevice *device);
+/* The first row in [first, end) for which it is not so that its sums are finite, or are not. */
+int64_t skein_pairs_next_change(const SkeinLoop *loop, const char *cells, int64_t first,
+                                int64_t end, bool is_finite);
+
 /* cpu.c */
+enum { CHUNK_OPERATIONS = 50000 }; /* less than this does not pay for waking a thread */
+
 /* Iterations for each chunk. */
 int64_t skein_chunk_size(const SkeinLoop *loop, int64_t iterations, int threads);
 /* Makes the loop's stores, and merges its results into `totals`. Returns the number of threads that
  * it used, or 0 if there was no memory for it. */
-int skein_loop_run_on_cpu(SkeinPartial *totals, Survey *survey, Verdict verdict);
+int skein_loop_run_on_cpu(SkeinPartial *totals, Survey *survey, Verdict verdict, const char *sums);
+/* The one that fills its vectors best. */
+SkeinChunk *skein_choose_chunk(const SkeinLoop *loop, const SkeinDevice *device);
 
 /* mirror.c: a copy on the GPU of the memory that some iterations touch. */
 typedef struct {
@@ -113,6 +143,11 @@ void skein_mirror_upload(const Mirror *mirror, SkeinGpu *gpu, SkeinMemory memory
 void skein_mirror_write_back(const Mirror *mirror, const char *bytes, const char *marks);
 
 /* gpu.c */
+/* Tenths of a second on a GPU with slow doubles, and a few milliseconds on a fast one. */
+constexpr double LAUNCH_OPERATIONS = 3e10;
+
+/* Gives back what is kept between loops. */
+void skein_loop_release_gpu_memory(void);
 /* Whether there is room for the least that the loop needs, and enough arithmetic for each byte
  * that crosses the bus. The device's GPU may be NULL, to ask only the second. */
 bool skein_loop_suits_gpu(const SkeinLoop *loop, const SkeinDevice *device);

@@ -13,7 +13,8 @@ constexpr double OPERATIONS_PER_SECOND = 4e10;
 /* By target. The lock guards these and the GPUs. */
 static struct {
     SkeinDevice device;
-    bool is_open, automatic, tracing;
+    _Atomic bool is_open;
+    bool automatic, tracing;
     double suitable_seconds; /* spent in loops that a GPU would have run faster */
 } targets[SKEIN_TARGET_COUNT];
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
@@ -36,7 +37,11 @@ static SkeinDevice open_device(const SkeinLoop *loop)
     SkeinDevice *device = &targets[loop->target].device;
     SkeinMessage why;
 
-    pthread_mutex_lock(&lock);
+    /* Only a device that may yet take a GPU ever changes. */
+    bool locks = !targets[loop->target].is_open || targets[loop->target].automatic;
+
+    if (locks)
+        pthread_mutex_lock(&lock);
     if (!targets[loop->target].is_open) {
         if (skein_device_open(device, NULL, defaults[loop->target], &why) != SKEIN_OK)
             stop(loop, why.text);
@@ -44,12 +49,13 @@ static SkeinDevice open_device(const SkeinLoop *loop)
             stop(loop, "SKEIN_DEVICE names a GPU, but this loop was built for the CPU only; build "
                        "it with --goose-arch all");
         targets[loop->target].automatic = device->may_take_gpu;
-        targets[loop->target].is_open = true;
         targets[loop->target].tracing = getenv("SKEIN_TRACE") != NULL;
+        targets[loop->target].is_open = true;
     }
     SkeinDevice opened = *device;
 
-    pthread_mutex_unlock(&lock);
+    if (locks)
+        pthread_mutex_unlock(&lock);
     opened.threads = omp_get_max_threads();
     return opened;
 }
@@ -128,31 +134,56 @@ static void write_result(const SkeinResult *result, const SkeinPartial *value)
 }
 
 /* All are merged before any is written, since one may be the key of another. */
-static void store_results(const SkeinLoop *loop, SkeinPartial *totals)
+void skein_store_results(const SkeinResult *results, int count, SkeinPartial *totals)
 {
-    for (int r = 0; r < loop->result_count; r++) {
-        const SkeinResult *result = &loop->results[r];
+    for (int r = 0; r < count; r++) {
+        const SkeinResult *result = &results[r];
 
         if (!totals[r].assigned || result->rule == SKEIN_LAST)
             continue;
         bool folds = result->rule < SKEIN_FOLD_COUNT;
-        SkeinPartial value = read_result(folds ? result : &loop->results[result->key]);
+        SkeinPartial value = read_result(folds ? result : &results[result->key]);
 
         value.assigned = skein_merge(&value, totals[r], result->rule) || folds;
         totals[r] = value;
     }
-    for (int r = 0; r < loop->result_count; r++)
+    for (int r = 0; r < count; r++)
         if (totals[r].assigned)
-            write_result(&loop->results[r], &totals[r]);
+            write_result(&results[r], &totals[r]);
 }
 
-static void run_on_gpu(SkeinPartial *totals, const SkeinLoop *loop, const SkeinDevice *device)
+/* Runs all of the loop, or only takes its sums. */
+static PairSums run_on_gpu(SkeinPartial *totals, const SkeinLoop *loop, const SkeinDevice *device)
 {
     pthread_mutex_lock(&lock);
-    skein_loop_run_on_gpu(totals, loop, device);
+
+    PairSums sums = skein_pairs_sum(loop, device);
+
+    if (!sums.cells && !skein_gpu_failure(device->gpu))
+        skein_loop_run_on_gpu(totals, loop, device);
     if (skein_gpu_failure(device->gpu))
         stop(loop, skein_gpu_failure(device->gpu));
     pthread_mutex_unlock(&lock);
+    return sums;
+}
+
+static void trace_run(const SkeinLoop *loop, const SkeinDevice *device, const PairSums *sums)
+{
+    if (targets[loop->target].tracing)
+        fprintf(stderr, "skein: %s:%d: %s%s%s%s\n", loop->file, loop->line,
+                skein_device_describe(device).text, sums->threads ? ", packed" : "",
+                sums->were_mutual ? ", symmetric" : "", sums->were_culled ? ", culled" : "");
+}
+
+/* Whether nothing but its addresses and sizes decides how it runs, on any number of threads. */
+static bool can_take_shortcut(const SkeinLoop *loop)
+{
+    for (int f = 0; f < loop->footprint_count; f++)
+        if (loop->footprints[f].zeroed)
+            return false;
+    return loop->shortcut && !loop->inspector && !targets[loop->target].tracing &&
+           loop->operations * (double)loop->iterations < 2 * CHUNK_OPERATIONS &&
+           !skein_pairs_may_pay(loop);
 }
 
 bool skein_loop_run(const SkeinLoop *loop)
@@ -168,21 +199,30 @@ bool skein_loop_run(const SkeinLoop *loop)
     Verdict verdict = loop->assumptions_hold ? skein_judge(&survey) : LOOP_DEPENDENT;
 
     if (verdict == LOOP_DEPENDENT) {
-        trace(loop, loop->assumptions_hold
-                        ? "sequential: its arrays may overlap"
-                        : "sequential: a counter or index may wrap around or pass its array's "
-                          "end, or rsqrt is defined in another file");
+        trace(loop, loop->assumptions_hold ? "sequential: its arrays may overlap"
+                                           : "sequential: a counter or index may wrap around or "
+                                             "pass its array's end, a divisor is "
+                                             "subnormal, rsqrt is defined in another file, or "
+                                             "--goose-strict keeps a sum in order");
         return false;
     }
     memset(totals, 0, sizeof totals);
     if (targets[loop->target].automatic)
         choose_gpu(&device, loop);
-    if (device.gpu)
-        run_on_gpu(totals, loop, &device);
-    else if (!(device.threads = skein_loop_run_on_cpu(totals, &survey, verdict)))
-        return false;
-    if (targets[loop->target].tracing)
-        trace(loop, skein_device_describe(&device).text);
-    store_results(loop, totals);
+
+    PairSums sums = device.gpu ? run_on_gpu(totals, loop, &device) : skein_pairs_sum(loop, &device);
+
+    if (!device.gpu || sums.cells) {
+        int threads = skein_loop_run_on_cpu(totals, &survey, verdict, sums.cells);
+
+        free(sums.cells);
+        if (threads == 0)
+            return false;
+        device.threads = threads > sums.threads ? threads : sums.threads;
+    }
+    if (!device.gpu && can_take_shortcut(loop))
+        *loop->shortcut = skein_choose_chunk(loop, &device);
+    trace_run(loop, &device, &sums);
+    skein_store_results(loop->results, loop->result_count, totals);
     return true;
 }

@@ -4,8 +4,10 @@
  *   T_splat(x)  T_iota()  T_select(mask, a, b)  T_lt, T_le, T_eq, T_ne (giving a vmask)
  *   T_load(address, stride, mask)  T_store(address, stride, value, mask)  T_add_to(the same)
  *
- * and the floating types have T_sqrt and T_rsqrt. Lanes that a mask leaves out touch no memory. The
- * last three have versions ending in _cold, which are not inlined and so compile faster.
+ * Lanes that a mask leaves out touch no memory. The last three have versions ending in _cold, which
+ * are not inlined and so compile faster. The floating types have T_sqrt, T_rsqrt, T_fma, T_floor,
+ * T_ceil, T_trunc and T_rint, and T_min and T_max, which give their second argument if either is
+ * NaN.
  *
  * LANE_BYTES is the widest element in use. With 8, the default, 32-bit types take half a register;
  * with 4 there are twice the lanes and no 64-bit types. */
@@ -47,6 +49,13 @@ typedef u64 vu64 __attribute__((vector_size(8 * LANES)));
         lanewise_;                                                                                 \
     })
 
+/* Whether T_fma is one instruction. */
+#if defined(__FMA__) || defined(__ARM_FEATURE_FMA)
+#define LANES_FUSE 1
+#else
+#define LANES_FUSE 0
+#endif
+
 #if defined(__AVX512F__)
 #include <skein/lanes_avx512.h>
 #else
@@ -81,16 +90,20 @@ FN int vmask_last(vmask mask)
         }                                                                                          \
     } while (0)
 
-/* Loads lanes of type T from elements of type M, whose address is an expression in `lane`. */
+/* Loads lanes of type T from elements of type M, whose address is an expression in `lane`. Lanes
+ * that the mask leaves out load another lane's element, which costs less than a branch for each. */
 #define LOAD_LANES(T, M, address, mask)                                                            \
     ({                                                                                             \
+        const u32 bits_ = vmask_bits(mask);                                                        \
         T loaded_ = {0};                                                                           \
-        if (vmask_bits(mask) == ALL_LANES) {                                                       \
+        if (bits_ == ALL_LANES) {                                                                  \
             loaded_ = LANEWISE(T, *(const M *)(address));                                          \
-        } else {                                                                                   \
-            T some_ = {0};                                                                         \
-            EACH_LANE(mask, some_[lane] = *(const M *)(address));                                  \
-            loaded_ = some_;                                                                       \
+        } else if (bits_) {                                                                        \
+            UNROLL for (int into_ = 0; into_ < LANES; into_++) {                                   \
+                const int lane = bits_ >> into_ & 1 ? into_ : __builtin_ctz(bits_);                \
+                loaded_[into_] = *(const M *)(address);                                            \
+            }                                                                                      \
+            loaded_ = T##_select(mask, loaded_, (T){0});                                           \
         }                                                                                          \
         loaded_;                                                                                   \
     })

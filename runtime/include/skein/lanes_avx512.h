@@ -60,10 +60,7 @@ DEFINE_PRIMITIVES(vf32, INTRINSIC_32, vf32, ps, ps)
 DEFINE_PRIMITIVES(vi32, INTRINSIC_32, INTEGER_REGISTER_32, epi32, epi32)
 DEFINE_PRIMITIVES(vu32, INTRINSIC_32, INTEGER_REGISTER_32, epi32, epu32)
 
-FN vf32 vf32_sqrt(vf32 x)
-{
-    return INTRINSIC_32(sqrt_ps)(x);
-}
+DEFINE_REAL_INTRINSICS(vf32, INTRINSIC_32, ps, roundscale)
 
 /* With y an estimate of 1/sqrt(x) and e = 1 - x y^2, the answer is y / sqrt(1 - e), a series in e.
  * The estimate has 14 bits over the whole range, subnormals included, and is exact at 0 and
@@ -91,15 +88,7 @@ DEFINE_PRIMITIVES(vu64, INTRINSIC_64, __m512i, epi64, epu64)
 #define vf64_from_i32(x) ((vf64)_mm512_cvtepi32_pd((__m256i)(x)))
 #define vf64_from_f32(x) ((vf64)_mm512_cvtps_pd(x))
 
-FN vf64 vf64_fma(vf64 a, vf64 b, vf64 c)
-{
-    return _mm512_fmadd_pd(a, b, c);
-}
-
-FN vf64 vf64_sqrt(vf64 x)
-{
-    return _mm512_sqrt_pd(x);
-}
+DEFINE_REAL_INTRINSICS(vf64, INTRINSIC_64, pd, roundscale)
 
 /* As vf32_rsqrt, to the third power of e. */
 FN vf64 vf64_rsqrt(vf64 x)

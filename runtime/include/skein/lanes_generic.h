@@ -81,14 +81,36 @@ DEFINE_PRIMITIVES(vf32, vi32)
 DEFINE_PRIMITIVES(vi32, vi32)
 DEFINE_PRIMITIVES(vu32, vi32)
 
-FN vf32 vf32_sqrt(vf32 x)
-{
 #ifdef __AVX2__
-    return INTRINSIC_32(sqrt_ps)(x);
+DEFINE_REAL_INTRINSICS(vf32, INTRINSIC_32, ps, round)
 #else
-    return LANEWISE(vf32, sqrtf(x[lane]));
+#define DEFINE_BY_LIBM(T, NAME, F)                                                                 \
+    FN T T##_##NAME(T x)                                                                           \
+    {                                                                                              \
+        return LANEWISE(T, NAME##F(x[lane]));                                                      \
+    }
+
+#define DEFINE_REAL_PRIMITIVES(T, F)                                                               \
+    DEFINE_BY_LIBM(T, sqrt, F)                                                                     \
+    DEFINE_BY_LIBM(T, floor, F)                                                                    \
+    DEFINE_BY_LIBM(T, ceil, F)                                                                     \
+    DEFINE_BY_LIBM(T, trunc, F)                                                                    \
+    DEFINE_BY_LIBM(T, rint, F)                                                                     \
+    FN T T##_fma(T a, T b, T c)                                                                    \
+    {                                                                                              \
+        return LANEWISE(T, fma##F(a[lane], b[lane], c[lane]));                                     \
+    }                                                                                              \
+    FN T T##_min(T a, T b)                                                                         \
+    {                                                                                              \
+        return T##_select(T##_lt(a, b), a, b);                                                     \
+    }                                                                                              \
+    FN T T##_max(T a, T b)                                                                         \
+    {                                                                                              \
+        return T##_select(T##_lt(b, a), a, b);                                                     \
+    }
+
+DEFINE_REAL_PRIMITIVES(vf32, f)
 #endif
-}
 
 /* With y an estimate of 1/sqrt(x) and e = 1 - x y^2, the answer is y / sqrt(1 - e), a series in e.
  * AVX2's estimate has 11 bits and holds only for normal floats. Everywhere else e is large or
@@ -118,28 +140,13 @@ DEFINE_PRIMITIVES(vu64, vi64)
 #define vf64_from_i32(x) ((vf64)_mm256_cvtepi32_pd((__m128i)(x)))
 #define vf64_from_f32(x) ((vf64)_mm256_cvtps_pd(x))
 
-FN vf64 vf64_fma(vf64 a, vf64 b, vf64 c)
-{
-    return _mm256_fmadd_pd(a, b, c);
-}
+#define INTRINSIC_64(name) _mm256_##name
+DEFINE_REAL_INTRINSICS(vf64, INTRINSIC_64, pd, round)
 #else
 #define vf64_from_i32(x) __builtin_convertvector(x, vf64)
 #define vf64_from_f32(x) __builtin_convertvector(x, vf64)
-
-FN vf64 vf64_fma(vf64 a, vf64 b, vf64 c)
-{
-    return LANEWISE(vf64, fma(a[lane], b[lane], c[lane]));
-}
+DEFINE_REAL_PRIMITIVES(vf64, )
 #endif
-
-FN vf64 vf64_sqrt(vf64 x)
-{
-#ifdef __AVX2__
-    return _mm256_sqrt_pd(x);
-#else
-    return LANEWISE(vf64, sqrt(x[lane]));
-#endif
-}
 
 /* The same value on the divider. Code that alternates the two keeps both units busy. */
 FN vf64 vf64_rsqrt_alternate(vf64 x)

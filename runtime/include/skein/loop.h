@@ -4,8 +4,7 @@
 #define SKEIN_LOOP_H
 
 #include <skein/inspector.h>
-#include <skein/loop_kernel.h>
-#include <skein/skein.h>
+#include <skein/pairs.h>
 
 /* Counters that one address may depend on, the parallel one included. */
 enum { SKEIN_MAX_NESTING = 6 };
@@ -60,13 +59,18 @@ typedef struct {
 typedef void SkeinChunk(void *const *captured, int64_t first, int64_t end, SkeinPartial *partials,
                         const int64_t *shifts);
 
-/* The copies of a chunk, by SkeinWidth. Loops have no use for IFMA. */
+/* The copies of a chunk, or the like, by SkeinWidth. Loops have no use for IFMA. */
 #ifdef __x86_64__
-#define SKEIN_CHUNKS(f)                                                                            \
-    SKEIN_JOIN(f, portable), SKEIN_JOIN(f, avx2), SKEIN_JOIN(f, avx512), SKEIN_JOIN(f, avx512)
+#define SKEIN_PER_WIDTH(prefix, f)                                                                 \
+    prefix SKEIN_JOIN(f, portable), prefix SKEIN_JOIN(f, avx2), prefix SKEIN_JOIN(f, avx512),      \
+        prefix SKEIN_JOIN(f, avx512)
 #else
-#define SKEIN_CHUNKS(f) SKEIN_JOIN(f, portable)
+#define SKEIN_PER_WIDTH(prefix, f) prefix SKEIN_JOIN(f, portable)
 #endif
+#define SKEIN_CHUNKS(f) SKEIN_PER_WIDTH(, f)
+
+/* A name for a part of the kernel named LOOP. */
+#define LOOP_PART(name) SKEIN_JOIN(LOOP, name)
 
 /* The device of a loop, unless $SKEIN_DEVICE names another. */
 typedef enum {
@@ -77,11 +81,12 @@ typedef enum {
     SKEIN_TARGET_COUNT
 } SkeinTarget;
 
-typedef struct {
+typedef struct SkeinLoopKernel {
     const char *source;
-    int copies;                 /* iterations of a block in each work item */
-    int sliced_sums;            /* 0 if the inner loop cannot be sliced */
-    bool is_quadruple;          /* it needs double_double_math.h */
+    int copies;        /* iterations of a block in each work item */
+    int sliced_sums;   /* 0 if the inner loop cannot be sliced */
+    bool is_quadruple; /* it needs double_double_math.h */
+    bool is_strict;
     struct SkeinKernel *kernel; /* once it is built */
 } SkeinLoopKernel;
 
@@ -94,12 +99,20 @@ typedef struct {
     void *const *captured;
     bool assumptions_hold; /* no counter or index wraps around, for one */
     int64_t iterations;
+    int64_t trips; /* of the inner loop, if there is one alone and they are the same throughout */
+    int lane_bytes;
     double operations; /* a rough count for one iteration */
     const SkeinFootprint *footprints;
     int footprint_count;
     const SkeinResult *results;
     int result_count;
     SkeinTarget target;
+    /* These may be NULL: */
+    SkeinChunk *along_trips[SKEIN_WIDTH_COUNT]; /* with the inner loop's trips in the lanes */
+    int copies;                                 /* vectors in a block of the other chunk */
+    const SkeinPairs *pairs;
+    SkeinChunk *
+        *shortcut; /* is set if one call of that will do, for the same addresses and sizes */
     /* Unless the target is the CPU: */
     SkeinLoopKernel *gpu;
     const SkeinWord *parameters;
@@ -111,6 +124,9 @@ typedef struct {
  * A device or width that is asked for and is missing, or a GPU that fails, ends the program with
  * status 1. With $SKEIN_TRACE set, says on stderr how the loop runs. */
 bool skein_loop_run(const SkeinLoop *loop);
+
+/* Combines what all iterations did with the values that the results had before, and stores them. */
+void skein_store_results(const SkeinResult *results, int count, SkeinPartial *totals);
 
 /* The built-in 1 / sqrt(x). Unless the program has its own, `rsqrt` and `rsqrtf` are these. */
 double skein_rsqrt(double x);

@@ -32,6 +32,21 @@ typedef struct {
     i64 start, shift;
 } SkeinSegment;
 
+/* A pair loop's tables are cut into tiles of TILE entries, in which each column has one line. */
+enum { SKEIN_LINE_BYTES = 64 };
+
+#define SKEIN_CELL(T, table, columns, column, at)                                                  \
+    (((GLOBAL T *)((table) + ((u64)(at) / TILE * (columns) + (column)) *                           \
+                                 SKEIN_LINE_BYTES))[(u64)(at) % TILE])
+
+/* The sources [first, end). */
+typedef struct {
+    i64 first, end;
+} SkeinStretch;
+
+/* On a GPU, this many rows share a list of stretches. */
+enum { SKEIN_ROWS_PER_LIST = 32 };
+
 #ifdef SKEIN_GPU
 
 typedef signed char skein_i8;
@@ -48,6 +63,12 @@ typedef unsigned short skein_u16;
     GLOBAL char *mirror, GLOBAL char *marks, GLOBAL const SkeinSegment *segments,                  \
         GLOBAL const SkeinWord *parameters, GLOBAL SkeinWord *slices,                              \
         GLOBAL SkeinPartial *partials, SkeinStep step
+
+/* For the rows [first, end). `lists` says where the stretches of each list begin. */
+#define PAIR_PARAMETERS                                                                            \
+    GLOBAL char *rows, GLOBAL char *sources, GLOBAL char *sums, GLOBAL const i64 *lists,           \
+        GLOBAL const SkeinStretch *stretches, GLOBAL const SkeinWord *parameters, i64 first,       \
+        i64 end
 
 FN i64 lesser(i64 a, i64 b)
 {

@@ -1,0 +1,263 @@
+/* On a CPU the lanes of a vector are sources, and each copy is a row whose sums stay in registers.
+ * On a GPU each work item is a row. */
+#include "goose/emit/pairs.h"
+
+#include "goose/emit/gpu.h"
+
+static GPtrArray *values_of(const Kernel *kernel, GPtrArray *shares)
+{
+    return kernel_close_values(kernel, g_ptr_array_copy(shares, NULL, NULL));
+}
+
+int pairs_lane_bytes(const Pairs *pairs, const Kernel *kernel)
+{
+    g_autoptr(GPtrArray) values = values_of(kernel, pairs->shares);
+    int bytes = 4;
+
+    EACH_POINTER (const Value, value, values)
+        if (value->scope)
+            bytes = MAX(bytes, type_facts[value->type].size);
+    return bytes;
+}
+
+static char *sizes_text(const Pairs *pairs, int lane_bytes)
+{
+    return g_strdup_printf("    enum { COLUMNS = %u, SUMS = %u, TILE = %d };\n",
+                           pairs->columns->len, pairs->shares->len, SKEIN_LINE_BYTES / lane_bytes);
+}
+
+static Type sum_type(const Pairs *pairs, guint s)
+{
+    return ((const Value *)pairs->shares->pdata[s])->type;
+}
+
+/* As many rows as leave half of the registers for the work. Two always pay for their spills. */
+static int choose_rows(const Pairs *pairs, int registers)
+{
+    if (getenv("XC"))
+        return atoi(getenv("XC"));
+    return 4 * (int)pairs->shares->len <= registers / 2 ? 4 : 2;
+}
+
+static void emit_reaction(Emitter *emitter, const Pairs *pairs, guint s, const Value *reaction)
+{
+    const char *cell = text(emitter, "*(%s *)&SKEIN_CELL(%s, batch->sums, SUMS, %u, n1)",
+                            type_name(reaction->type, true), type_name(reaction->type, false), s);
+    const char *sum = cell;
+
+    for (int copy = 0; copy < emitter->copies; copy++)
+        sum = text(emitter, "%s + %s", sum, emit_as(emitter, reaction, copy, true));
+    emit_line(emitter, pairs->loop, "%s = %s;", cell, sum);
+}
+
+/* The three parts that go around the loop over a row's stretches. */
+typedef struct {
+    GString *start, *trim, *end;
+} SumText;
+
+static void emit_sum(Emitter *emitter, const SumText *around, guint s, const Value *share,
+                     const Loop *loop)
+{
+    const char *type = type_name(share->type, true);
+
+    for (int copy = 0; copy < emitter->copies; copy++) {
+        const char *sum = text(emitter, "sum%u_%d", s, copy);
+
+        emit_line(emitter, loop, "%s += %s;", sum, emit_as(emitter, share, copy, true));
+        g_string_append_printf(around->start, "        %s %s = {0};\n", type, sum);
+        g_string_append_printf(around->trim, "            %s = %s_select(kept, %s, (%s){0});\n",
+                               sum, type, sum, type);
+        emit_lane_fold(emitter, around->end, SKEIN_SUM, share->type, sum);
+        g_string_append_printf(around->end,
+                               "        SKEIN_CELL(%s, batch->sums, SUMS, %u, n0 + %d) += %s[0];\n",
+                               type_name(share->type, false), s, copy, sum);
+    }
+}
+
+static void write_rows(GString *out, const ChunkPlan *plan, const Pairs *pairs, GPtrArray *shares,
+                       int rows)
+{
+    g_autoptr(GString) start = g_string_new(NULL), trim = g_string_new(NULL),
+                       end = g_string_new(NULL);
+    guint sums = pairs->shares->len;
+    Emitter emitter;
+
+    emitter_init(&emitter, plan->kernel, plan->footprints, values_of(plan->kernel, shares));
+    emitter.lanes = LANES_INNER;
+    emitter.copies = rows;
+    emitter.marks_lines = plan->marks_lines;
+    for (guint s = 0; s < sums; s++) {
+        emit_sum(&emitter, &(SumText){start, trim, end}, s, shares->pdata[s], pairs->loop);
+        if (shares->len > sums)
+            emit_reaction(&emitter, pairs, s, shares->pdata[sums + s]);
+    }
+    g_string_append_printf(
+        out,
+        "%s    for (i64 n0 = batch->first; n0 < batch->end; n0 += %d) {\n%s%s"
+        "        for (const SkeinStretch *at = batch->stretches, *last = at + batch->count; at < "
+        "last; at++) {\n"
+        "        for (i64 n1 = at->first, end = at->end; n1 < end; n1 += LANES) {\n%s        }\n",
+        emitter_body(&emitter, NULL)->str, rows, emitter_body(&emitter, plan->kernel->loop)->str,
+        start->str, emitter_body(&emitter, pairs->loop)->str);
+    if (shares->len == sums)
+        g_string_append_printf(
+            out,
+            "        if (at->end %% LANES) {\n"
+            "            const vmask kept = vmask_first(at->end %% LANES);\n%s        }\n",
+            trim->str);
+    g_string_append_printf(out, "        }\n%s    }\n", end->str);
+    emitter_clear(&emitter);
+}
+
+static void emit_adder(GString *out, const ChunkPlan *plan, const Pairs *pairs, GPtrArray *shares,
+                       const char *name, const char *sizes)
+{
+    enum { REGISTERS = 16, AVX512_REGISTERS = 32 };
+    int rows = choose_rows(pairs, REGISTERS), avx512_rows = choose_rows(pairs, AVX512_REGISTERS);
+
+    g_string_append_printf(
+        out,
+        "\nstatic void LOOP_PART(%s)(void *const *captured, const SkeinBatch *given)\n{\n%s"
+        "    const SkeinBatch own = *given, *const batch = &own;\n"
+        "    const char *const rows = batch->rows, *const sources = batch->sources;\n"
+        "    const vmask lanes = vmask_splat(true);\n",
+        name, sizes);
+    if (avx512_rows != rows) {
+        g_string_append(out, "#if VECTOR_BYTES == 64\n");
+        write_rows(out, plan, pairs, shares, avx512_rows);
+        g_string_append(out, "#else\n");
+    }
+    write_rows(out, plan, pairs, shares, rows);
+    g_string_append(out, avx512_rows != rows ? "#endif\n}\n" : "}\n");
+}
+
+void emit_pair_code(GString *out, const ChunkPlan *plan, const Pairs *pairs, int lane_bytes)
+{
+    g_autofree char *sizes = sizes_text(pairs, lane_bytes);
+
+    emit_adder(out, plan, pairs, pairs->shares, "add", sizes);
+    if (!pairs->why_not_mutual)
+        emit_adder(out, plan, pairs, pairs->mutual_shares, "add_mutually", sizes);
+    if (!pairs->why_not_culled)
+        emit_pair_test(out, plan->kernel, pairs, sizes);
+    g_string_append_printf(
+        out,
+        "\nconst SkeinPairCode SKEIN_WIDTH_NAME(LOOP_PART(pairs)) = {LOOP_PART(add), %s, %s};\n",
+        pairs->why_not_mutual ? "NULL" : "LOOP_PART(add_mutually)",
+        pairs->why_not_culled ? "NULL" : "LOOP_PART(test)");
+}
+
+static void emit_packer(GString *out, const ChunkPlan *plan, const Pairs *pairs, Side side,
+                        const char *sizes)
+{
+    const Loop *loop = side == SIDE_ROW ? plan->kernel->loop : pairs->loop;
+    Emitter emitter;
+
+    emitter_init(&emitter, plan->kernel, plan->footprints, g_ptr_array_new());
+    emitter.marks_lines = plan->marks_lines;
+    for (guint c = 0; c < pairs->columns->len; c++) {
+        const Value *term = g_array_index(pairs->columns, Column, c).of[side];
+
+        if (term)
+            emit_line(&emitter, loop, "SKEIN_CELL(%s, table, COLUMNS, %u, at) = %s;",
+                      type_name(term->type, false), c, emit_scalar(&emitter, term));
+    }
+    g_string_append_printf(
+        out,
+        "\nstatic void LOOP_PART(pack%d)(void *const *captured, i64 first, i64 end, char "
+        "*table)\n{\n%s%s"
+        "    const bool active_0 = true;\n"
+        "    for (i64 n%d = first, at = 0; n%d < end; n%d++, at++) {\n%s    }\n}\n",
+        side, sizes, emitter_body(&emitter, NULL)->str, loop->depth, loop->depth, loop->depth,
+        emitter_body(&emitter, loop)->str);
+    emitter_clear(&emitter);
+}
+
+void emit_pair_ends(GString *out, const ChunkPlan *plan, const Pairs *pairs, int lane_bytes)
+{
+    g_autofree char *sizes = sizes_text(pairs, lane_bytes);
+
+    emit_packer(out, plan, pairs, SIDE_ROW, sizes);
+    emit_packer(out, plan, pairs, SIDE_SOURCE, sizes);
+    emit_finish(out, plan, pairs, sizes);
+}
+
+static void write_gpu_source(GpuText *gpu, const Kernel *kernel, const Pairs *pairs, int lane_bytes)
+{
+    g_autoptr(GArray) no_footprints = g_array_new(FALSE, FALSE, sizeof(Access));
+    g_autoptr(GString) start = g_string_new(NULL), end = g_string_new(NULL);
+    g_autofree char *sizes = sizes_text(pairs, lane_bytes);
+    Emitter emitter;
+
+    emitter_init(&emitter, kernel, no_footprints, values_of(kernel, pairs->shares));
+    emitter.gpu = gpu;
+    for (guint s = 0; s < pairs->shares->len; s++) {
+        const char *type = type_name(sum_type(pairs, s), false);
+
+        emit_line(&emitter, pairs->loop, "sum%u += %s;", s,
+                  emit_scalar(&emitter, pairs->shares->pdata[s]));
+        g_string_append_printf(start, "    %s sum%u = 0;\n", type, s);
+        g_string_append_printf(end, "    SKEIN_CELL(%s, sums, SUMS, %u, n0) = sum%u;\n", type, s,
+                               s);
+    }
+    g_string_append_printf(
+        gpu->source,
+        "KERNEL near_pairs(PAIR_PARAMETERS)\n{\n%s"
+        "    const i64 n0 = first + work_item(), list = work_item() / SKEIN_ROWS_PER_LIST;\n"
+        "    if (n0 >= end) return;\n%s%s%s"
+        "    for (i64 at = lists[list]; at < lists[list + 1]; at++)\n"
+        "        for (i64 n1 = stretches[at].first, last = stretches[at].end; n1 < last; n1++) "
+        "{\n%s        }\n%s}\n",
+        sizes, emitter_body(&emitter, NULL)->str, emitter_body(&emitter, kernel->loop)->str,
+        start->str, emitter_body(&emitter, pairs->loop)->str, end->str);
+    emitter_clear(&emitter);
+}
+
+static const char *describe_gpu_pairs(GString *out, Emitter *entry, const Pairs *pairs,
+                                      int lane_bytes)
+{
+    GpuText gpu = {g_string_new(NULL), g_ptr_array_new(), g_ptr_array_new(),
+                   g_array_new(FALSE, FALSE, sizeof(Carry))};
+
+    write_gpu_source(&gpu, entry->kernel, pairs, lane_bytes);
+    gpu_text_declare(out, &gpu, entry, "near", ".copies = 1");
+
+    const char *fields =
+        text(entry, ".gpu = &near, .parameters = near_parameters, .parameter_count = %u",
+             gpu.parameters->len);
+
+    gpu_text_clear(&gpu);
+    return fields;
+}
+
+static const char *number_text(const Emitter *entry, Type type)
+{
+    return text(entry, "{%d, %d, %d}", type_facts[type].size, type_facts[type].is_real,
+                type_facts[type].is_signed);
+}
+
+const char *describe_pairs(GString *out, Emitter *entry, const Pairs *pairs, int lane_bytes,
+                           bool for_gpus)
+{
+    bool culls_on_gpus = for_gpus && !pairs->why_not_culled && !pairs->reads_tables;
+    const char *gpu_fields = culls_on_gpus ? describe_gpu_pairs(out, entry, pairs, lane_bytes) : "";
+
+    g_string_append(out, "    extern const SkeinPairCode SKEIN_CHUNKS(LOOP_PART(pairs));\n"
+                         "    static const SkeinColumn columns[] = {");
+    EACH (const Column, column, pairs->columns)
+        g_string_append_printf(out, "{%s, {%d, %d}}, ",
+                               number_text(entry, column->of[!column->of[SIDE_ROW]]->type),
+                               column->of[SIDE_ROW] != NULL, column->of[SIDE_SOURCE] != NULL);
+    g_string_append(out, "};\n    static const SkeinColumn sums[] = {");
+    for (guint s = 0; s < pairs->shares->len; s++)
+        g_string_append_printf(out, "{%s, {1, 1}}, ", number_text(entry, sum_type(pairs, s)));
+    g_string_append_printf(
+        out,
+        "};\n    const SkeinPairs pairs = {\n"
+        "        .code = {SKEIN_PER_WIDTH(&, LOOP_PART(pairs))}, .pack = {LOOP_PART(pack0), "
+        "LOOP_PART(pack1)},\n"
+        "        .finish = LOOP_PART(finish), .columns = columns, .column_count = %u,\n"
+        "        .sums = sums, .sum_count = %u, .keeps_last_values = %d, %s};\n",
+        pairs->columns->len, pairs->shares->len, pairs->keeps_last_values, gpu_fields);
+    return text(entry, ".pairs = %s ? &pairs : NULL, ", emit_scalar(entry, pairs->assumption));
+}

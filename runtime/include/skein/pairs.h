@@ -1,0 +1,68 @@
+/* A pair loop, as goosecc hands it to libskein: its iterations are rows, the trips of its inner
+ * loop are sources, and each row sums a function of its own terms and those of each source.
+ * libskein chooses which pairs are taken, and in what order. */
+#ifndef SKEIN_PAIRS_H
+#define SKEIN_PAIRS_H
+
+#include <skein/loop_kernel.h>
+#include <skein/skein.h>
+
+/* Adds to the sums of rows [first, end) what some sources give them. Rows are taken up to four at a
+ * time, so `first` is a multiple of that. Stretches are whole vectors, except that the first may be
+ * part of one. */
+typedef struct {
+    const char *rows, *sources;
+    char *sums;
+    int64_t first, end;
+    const SkeinStretch *stretches;
+    int64_t count;
+} SkeinBatch;
+
+typedef void SkeinAdder(void *const *captured, const SkeinBatch *batch);
+
+/* A box bounds the terms of some rows or sources. Boxes come in groups of TILE, which hold for each
+ * column their low bounds and then their high ones. A bound is NaN if any term is.
+ *
+ * Gives a bit for each box of the group whose sources may add something to the rows in the box that
+ * starts at `row`, or if `is_mutual`, the other way round. */
+typedef uint32_t SkeinTest(void *const *captured, const double *row, const double *group,
+                           bool is_mutual);
+
+typedef struct {
+    SkeinAdder *add;
+    /* Adds to the sources' sums too. They and the rows are different whole tiles of one table. */
+    SkeinAdder *add_mutually; /* or NULL */
+    SkeinTest *test;          /* or NULL */
+} SkeinPairCode;
+
+/* Puts the terms of rows, or of sources, [first, end) at the start of a table. */
+typedef void SkeinPacker(void *const *captured, int64_t first, int64_t end, char *table);
+
+/* As a SkeinChunk, but takes the inner loop's sums from a table. */
+typedef void SkeinFinish(void *const *captured, int64_t first, int64_t end, SkeinPartial *partials,
+                         const int64_t *shifts, const char *sums);
+
+enum { SKEIN_ROWS, SKEIN_SOURCES };
+
+typedef struct {
+    struct {
+        int size;
+        bool is_real, is_signed;
+    } number;
+    bool is_of[2]; /* rows, sources; a column of both may hold the same numbers for each */
+} SkeinColumn;
+
+typedef struct {
+    const SkeinPairCode *code[SKEIN_WIDTH_COUNT];
+    SkeinPacker *pack[2];
+    SkeinFinish *finish;
+    const SkeinColumn *columns, *sums;
+    int column_count, sum_count;
+    bool keeps_last_values; /* of the inner loop's temporaries, which `finish` does not know */
+    /* If it can be culled on a GPU: */
+    struct SkeinLoopKernel *gpu;
+    const SkeinWord *parameters;
+    int parameter_count;
+} SkeinPairs;
+
+#endif
