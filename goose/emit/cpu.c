@@ -5,6 +5,7 @@
 int choose_copies(const Kernel *kernel)
 {
     enum { MOST_RESIDENT_FOR_FOUR = 7, LARGE_BODY = 200 };
+
     g_autoptr(GPtrArray) live = kernel_live_values(kernel);
     g_autoptr(GHashTable) resident = g_hash_table_new(NULL, NULL);
 
@@ -110,6 +111,16 @@ static Shape write_chunk(GString *out, Emitter *emitter, const char *head)
 #define CHUNK_PARAMETERS                                                                           \
     "void *const *captured, i64 first, i64 end, SkeinPartial *partials, const i64 *shifts"
 
+/* An inner loop that waits for the divider gains nothing from a third copy, and idles more lanes.
+ */
+static int most_useful_copies(const GPtrArray *live)
+{
+    EACH_POINTER (const Value, value, live)
+        if (value->op == OP_RSQRT && value->type == TYPE_F64 && scope_depth(value->scope) > 0)
+            return 2;
+    return G_MAXINT;
+}
+
 /* Without carries, the lanes are iterations of the parallel loop. */
 static Shape emit_chunk(GString *out, const ChunkPlan *plan, const GArray *carries,
                         const char *name)
@@ -122,7 +133,8 @@ static Shape emit_chunk(GString *out, const ChunkPlan *plan, const GArray *carri
     emitter_init(&emitter, plan->kernel, plan->footprints, kernel_close_values(plan->kernel, live));
     emitter.carries = carries;
     emitter.lanes = carries ? LANES_INNER : LANES_OUTER;
-    emitter.copies = carries ? 1 : choose_copies(plan->kernel);
+    emitter.copies =
+        carries ? 1 : MIN(choose_copies(plan->kernel), most_useful_copies(emitter.live));
     emitter.marks_lines = plan->marks_lines;
     return write_chunk(
         out, &emitter,

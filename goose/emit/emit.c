@@ -151,11 +151,10 @@ static void add_key(GPtrArray *key, Value *value)
         g_ptr_array_add(key, value);
 }
 
-/* A short loop that is run again on the same addresses and sizes needs no second check. */
+/* A loop that is run again on the same addresses and sizes needs no second check. */
 static void emit_shortcut(GString *out, Emitter *emitter, const char *trips)
 {
     g_autoptr(GPtrArray) key = g_ptr_array_new();
-    guint results = emitter->kernel->results->len;
 
     add_key(key, emitter->kernel->assumption);
     EACH_POINTER (const Value, value, emitter->live)
@@ -167,8 +166,8 @@ static void emit_shortcut(GString *out, Emitter *emitter, const char *trips)
     }
     g_string_append_printf(
         out,
-        "    static _Thread_local struct { SkeinChunk *chunk; i64 key[%u]; } last;\n"
-        "    i64 changes = !last.chunk;\n",
+        "    static _Thread_local struct { SkeinMemo memo; i64 key[%u]; } last;\n"
+        "    i64 changes = 0;\n",
         key->len + 1);
     for (guint k = 0; k < key->len; k++) {
         const char *part = emit_scalar(emitter, key->pdata[k]);
@@ -176,14 +175,14 @@ static void emit_shortcut(GString *out, Emitter *emitter, const char *trips)
         g_string_append_printf(out, "    changes |= last.key[%u] ^ %s, last.key[%u] = %s;\n", k,
                                part, k, part);
     }
-    g_string_append_printf(out,
-                           "    if (!changes) {\n"
-                           "        static const i64 shifts[%u];\n"
-                           "        SkeinPartial partials[%u];\n"
-                           "        last.chunk(captured, 0, %s, partials, shifts);\n"
-                           "        skein_store_results(results, %u, partials);\n"
-                           "        return 1;\n    }\n    last.chunk = 0;\n",
-                           emitter->footprints->len + 1, results + 1, trips, results);
+    g_string_append_printf(
+        out,
+        "    if (changes) last.memo = (SkeinMemo){0};\n"
+        "    if (last.memo.split.chunks[0]) {\n"
+        "        static const i64 shifts[%u];\n"
+        "        skein_loop_repeat(&last.memo.split, captured, %s, results, %u, shifts);\n"
+        "        return 1;\n    }\n",
+        emitter->footprints->len + 1, trips, emitter->kernel->results->len);
 }
 
 static const char *describe_second_chunk(GString *out, Emitter *emitter, Shape shape)
@@ -229,7 +228,7 @@ static void emit_entry(GString *out, const ChunkPlan *plan, const Inspection *in
         "int LOOP(void *const *captured)\n{\n%s%s"
         "    return skein_loop_run(&(SkeinLoop){\n"
         "        LOOP_WHERE, .chunk = {SKEIN_CHUNKS(LOOP)}, .grain = %d, .captured = captured,\n"
-        "        .inspector = %s, .lane_bytes = LANE_BYTES, .shortcut = &last.chunk,\n"
+        "        .inspector = %s, .lane_bytes = LANE_BYTES, .memo = &last.memo,\n"
         "        .iterations = %s, .trips = %s, .operations = %s, .assumptions_hold = %s,\n"
         "        .footprints = footprints, .footprint_count = %u,\n"
         "        .results = results, .result_count = %u,\n"
@@ -252,7 +251,7 @@ KernelText emit_kernel(Kernel *kernel, const Inspection *inspection, const Pairs
 
     if (!pairs->obstacle) {
         shape.lane_bytes = MAX(shape.lane_bytes, pairs_lane_bytes(pairs, kernel));
-        emit_pair_code(out, &plan, pairs, shape.lane_bytes);
+        emit_pair_code(out, &plan, pairs, shape);
     }
     g_string_append(out, "\n#ifdef SKEIN_ENTRIES\n");
     if (inspection->touches->len > 0)

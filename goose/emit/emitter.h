@@ -31,6 +31,9 @@ struct Emitter {
     GPtrArray *live;
     LaneUse lanes;
     int copies;
+    /* Otherwise a value's copies are written together, which hides latency but takes registers.
+     * They must then be asked for in order, and none may be batched. */
+    bool takes_copies_singly;
     bool marks_lines;      /* with the user's, for a debugger */
     const GArray *carries; /* for LANES_INNER */
     const Pairs *finished; /* if the inner loop's sums are handed over in `sums` */
@@ -40,7 +43,7 @@ struct Emitter {
     bool (*write_loop)(Emitter *emitter, const Loop *loop, const char *body);
     const void *context;
 
-    GHashTable *done;   /* values and loops */
+    GHashTable *done;   /* loops, and values with how many copies are written */
     GHashTable *bodies; /* Loop, or NULL for the code before all loops -> GString */
     GStringChunk *strings;
 };

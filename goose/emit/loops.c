@@ -122,7 +122,8 @@ void emit_stores(Emitter *emitter, const Loop *loop)
             emit_store(emitter, loop, store, copy);
 }
 
-/* Whole vectors get a copy of the body without masks. */
+/* Whole vectors get a copy of the body without masks. The last one reaches back over trips that are
+ * done, if there are any, so that its loads need no mask either. */
 static void write_lane_loop(Emitter *emitter, const Loop *loop, const char *trips, const char *body)
 {
     int d = loop->depth;
@@ -130,10 +131,15 @@ static void write_lane_loop(Emitter *emitter, const Loop *loop, const char *trip
     emit_line(emitter, loop->parent, "for (i64 n%d = 0, trips = %s; n%d < trips; n%d = trips) {", d,
               trips, d, d);
     emit_line(emitter, loop->parent, "for (; trips - n%d >= LANES; n%d += LANES) {", d, d);
-    emit_line(emitter, loop->parent, "const vmask lanes = vmask_splat(true);\n%s        }", body);
+    emit_line(emitter, loop->parent,
+              "const vmask lanes = vmask_splat(true), loaded = lanes;\n%s        }", body);
     emit_line(emitter, loop->parent, "if (n%d == trips) break;", d);
-    emit_line(emitter, loop->parent, "const vmask lanes = vmask_first(trips - n%d);\n%s        }",
-              d, body);
+    emit_line(emitter, loop->parent,
+              "const int left = trips - n%d, again = n%d ? LANES - left : 0;", d, d);
+    emit_line(
+        emitter, loop->parent,
+        "const vmask loaded = vmask_first(again + left), lanes = loaded & ~vmask_first(again);");
+    emit_line(emitter, loop->parent, "n%d -= again;\n%s        }", d, body);
 }
 
 static void write_loop(Emitter *emitter, const Loop *loop, const char *body)

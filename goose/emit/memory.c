@@ -91,7 +91,10 @@ static const char *wide_load(Emitter *emitter, const Value *load, int copy)
 {
     Addresses at = lane_addresses(emitter, load->place, load->scope, load->type, copy);
     const char *type = type_name(load->type, true), *stored = storage_name(load->place->storage);
-    const char *mask = emit_active(emitter, load->args[0], load->scope, copy);
+    const char *mask =
+        emitter->lanes == LANES_INNER
+            ? text(emitter, "loaded & %s", emit_as(emitter, load->args[0], copy, true))
+            : emit_active(emitter, load->args[0], load->scope, copy);
 
     if (!at.same_type)
         return text(emitter, "LOAD_LANES(%s, %s, %s, %s)", type, stored, at.of_lane, mask);

@@ -1,8 +1,6 @@
 /* How each operation is spelt, on scalars and on lanes. */
 #include "goose/emit/emitter.h"
 
-#include <math.h>
-
 const char *binary_text(const Emitter *emitter, Op op, Type type, bool wide, const char *a,
                         const char *b)
 {
@@ -137,15 +135,18 @@ bool is_batched(const Emitter *emitter, const Value *value)
     return cost.divider > cost.others;
 }
 
-/* How many copies of a reciprocal root the divider takes, so that it ends with the other units. */
-static int roots_on_divider(const Emitter *emitter, const Value *value)
+/* The divider takes half of the roots unless it has other work. Without AVX-512 it takes the rest
+ * too, unless it would hold the other units up. */
+static const char *rsqrt_variant(const Emitter *emitter, const Value *value, int copy)
 {
     int roots, copies = value->varying ? emitter->copies : 1;
     Cost cost = cost_beside(emitter, value, &roots);
 
-    if (getenv("XR"))
-        return atoi(getenv("XR"));
-    return (int)lround(copies * cost_share_of_roots(cost, roots));
+    if (value->type != TYPE_F64 || 2 * cost.divider > cost.others)
+        return "";
+    if (copy < copies / 2)
+        return "_alternate";
+    return copies < 2 || cost_hides_roots(cost, roots, copies) ? "_if_cheap" : "";
 }
 
 static const char *rsqrt_text(const Emitter *emitter, const Value *value, int copy,
@@ -156,10 +157,8 @@ static const char *rsqrt_text(const Emitter *emitter, const Value *value, int co
     if (!is_wide(emitter, value))
         return text(emitter, "1 / sqrt%s(%s)", value->type == TYPE_F32 ? "f" : "", operand);
 
-    bool alternates = value->type == TYPE_F64 && copy < roots_on_divider(emitter, value);
-
     return text(emitter, "%s_rsqrt%s(%s)", type_name(value->type, true),
-                alternates ? "_alternate" : "", operand);
+                rsqrt_variant(emitter, value, copy), operand);
 }
 
 const char *operation_text(const Emitter *emitter, const Value *value, int copy,

@@ -31,23 +31,27 @@ static Type sum_type(const Pairs *pairs, guint s)
     return ((const Value *)pairs->shares->pdata[s])->type;
 }
 
-/* As many rows as leave half of the registers for the work. Two always pay for their spills. */
-static int choose_rows(const Pairs *pairs, int registers)
+/* More rows hide more latency, though their sums go through the stack. They also take longer to
+ * compile, which the portable code does not repay. */
+static int choose_rows(const Kernel *kernel, const Pairs *pairs, GPtrArray *shares,
+                       int vector_bytes)
 {
-    if (getenv("XC"))
-        return atoi(getenv("XC"));
-    return 4 * (int)pairs->shares->len <= registers / 2 ? 4 : 2;
-}
+    enum { SMALL_BODY = 32, LARGE_BODY = 80 };
+    g_autoptr(GPtrArray) values = values_of(kernel, shares);
+    int operations = 0;
+    bool has_root = false;
 
-static void emit_reaction(Emitter *emitter, const Pairs *pairs, guint s, const Value *reaction)
-{
-    const char *cell = text(emitter, "*(%s *)&SKEIN_CELL(%s, batch->sums, SUMS, %u, n1)",
-                            type_name(reaction->type, true), type_name(reaction->type, false), s);
-    const char *sum = cell;
-
-    for (int copy = 0; copy < emitter->copies; copy++)
-        sum = text(emitter, "%s + %s", sum, emit_as(emitter, reaction, copy, true));
-    emit_line(emitter, pairs->loop, "%s = %s;", cell, sum);
+    EACH_POINTER (const Value, value, values) {
+        operations += depends_on_both(value) && value->op != OP_NEGATE;
+        has_root |= value->op == OP_RSQRT && value->type == TYPE_F64;
+    }
+    if (shares == pairs->increments)
+        return 1;
+    if (vector_bytes == 16 || operations > LARGE_BODY)
+        return 2;
+    return vector_bytes == 32 && shares != pairs->shares && has_root && operations <= SMALL_BODY
+               ? 8
+               : 4;
 }
 
 /* The three parts that go around the loop over a row's stretches. */
@@ -55,23 +59,53 @@ typedef struct {
     GString *start, *trim, *end;
 } SumText;
 
-static void emit_sum(Emitter *emitter, const SumText *around, guint s, const Value *share,
-                     const Loop *loop)
+static void frame_sum(Emitter *emitter, const SumText *around, guint s, Type type)
 {
-    const char *type = type_name(share->type, true);
+    const char *vector = type_name(type, true);
 
     for (int copy = 0; copy < emitter->copies; copy++) {
         const char *sum = text(emitter, "sum%u_%d", s, copy);
 
-        emit_line(emitter, loop, "%s += %s;", sum, emit_as(emitter, share, copy, true));
-        g_string_append_printf(around->start, "        %s %s = {0};\n", type, sum);
+        g_string_append_printf(around->start, "        %s %s = {0};\n", vector, sum);
         g_string_append_printf(around->trim, "            %s = %s_select(kept, %s, (%s){0});\n",
-                               sum, type, sum, type);
-        emit_lane_fold(emitter, around->end, SKEIN_SUM, share->type, sum);
+                               sum, vector, sum, vector);
+        emit_lane_fold(emitter, around->end, SKEIN_SUM, type, sum);
         g_string_append_printf(around->end,
                                "        SKEIN_CELL(%s, batch->sums, SUMS, %u, n0 + %d) += %s[0];\n",
-                               type_name(share->type, false), s, copy, sum);
+                               type_name(type, false), s, copy, sum);
     }
+}
+
+static const char *source_sum(const Emitter *emitter, const Pairs *pairs, guint s)
+{
+    return text(emitter, "*(%s *)&SKEIN_CELL(%s, batch->sums, SUMS, %u, n1)",
+                type_name(sum_type(pairs, s), true), type_name(sum_type(pairs, s), false), s);
+}
+
+/* The slow operations come first, for all rows together. Each row then does the rest in turn. */
+static void emit_trip(Emitter *emitter, const Pairs *pairs, const GPtrArray *shares)
+{
+    guint sums = pairs->shares->len;
+    bool is_mutual = shares->len > sums;
+
+    EACH_POINTER (const Value, value, emitter->live)
+        if (value->op == OP_RSQRT || value->op == OP_DIVIDE || value->op == OP_CALL)
+            emit_scalar(emitter, value);
+    emitter->takes_copies_singly = true;
+    for (guint s = 0; is_mutual && s < sums; s++)
+        emit_line(emitter, pairs->loop, "%s reaction%u = %s;", type_name(sum_type(pairs, s), true),
+                  s, source_sum(emitter, pairs, s));
+    for (int copy = 0; copy < emitter->copies; copy++) {
+        for (guint s = 0; s < sums; s++) {
+            emit_line(emitter, pairs->loop, "sum%u_%d += %s;", s, copy,
+                      emit_as(emitter, shares->pdata[s], copy, true));
+            if (is_mutual)
+                emit_line(emitter, pairs->loop, "reaction%u += %s;", s,
+                          emit_as(emitter, shares->pdata[sums + s], copy, true));
+        }
+    }
+    for (guint s = 0; is_mutual && s < sums; s++)
+        emit_line(emitter, pairs->loop, "%s = reaction%u;", source_sum(emitter, pairs, s), s);
 }
 
 static void write_rows(GString *out, const ChunkPlan *plan, const Pairs *pairs, GPtrArray *shares,
@@ -86,11 +120,9 @@ static void write_rows(GString *out, const ChunkPlan *plan, const Pairs *pairs, 
     emitter.lanes = LANES_INNER;
     emitter.copies = rows;
     emitter.marks_lines = plan->marks_lines;
-    for (guint s = 0; s < sums; s++) {
-        emit_sum(&emitter, &(SumText){start, trim, end}, s, shares->pdata[s], pairs->loop);
-        if (shares->len > sums)
-            emit_reaction(&emitter, pairs, s, shares->pdata[sums + s]);
-    }
+    emit_trip(&emitter, pairs, shares);
+    for (guint s = 0; s < sums; s++)
+        frame_sum(&emitter, &(SumText){start, trim, end}, s, sum_type(pairs, s));
     g_string_append_printf(
         out,
         "%s    for (i64 n0 = batch->first; n0 < batch->end; n0 += %d) {\n%s%s"
@@ -99,7 +131,7 @@ static void write_rows(GString *out, const ChunkPlan *plan, const Pairs *pairs, 
         "        for (i64 n1 = at->first, end = at->end; n1 < end; n1 += LANES) {\n%s        }\n",
         emitter_body(&emitter, NULL)->str, rows, emitter_body(&emitter, plan->kernel->loop)->str,
         start->str, emitter_body(&emitter, pairs->loop)->str);
-    if (shares->len == sums)
+    if (shares == pairs->shares)
         g_string_append_printf(
             out,
             "        if (at->end %% LANES) {\n"
@@ -112,39 +144,46 @@ static void write_rows(GString *out, const ChunkPlan *plan, const Pairs *pairs, 
 static void emit_adder(GString *out, const ChunkPlan *plan, const Pairs *pairs, GPtrArray *shares,
                        const char *name, const char *sizes)
 {
-    enum { REGISTERS = 16, AVX512_REGISTERS = 32 };
-    int rows = choose_rows(pairs, REGISTERS), avx512_rows = choose_rows(pairs, AVX512_REGISTERS);
+    const char *directive = "if";
 
     g_string_append_printf(
         out,
         "\nstatic void LOOP_PART(%s)(void *const *captured, const SkeinBatch *given)\n{\n%s"
         "    const SkeinBatch own = *given, *const batch = &own;\n"
         "    const char *const rows = batch->rows, *const sources = batch->sources;\n"
-        "    const vmask lanes = vmask_splat(true);\n",
+        "    const vmask loaded = vmask_splat(true);\n    const bool active_0 = true;\n",
         name, sizes);
-    if (avx512_rows != rows) {
-        g_string_append(out, "#if VECTOR_BYTES == 64\n");
-        write_rows(out, plan, pairs, shares, avx512_rows);
-        g_string_append(out, "#else\n");
+    for (int bytes = 64; bytes >= 16; bytes /= 2) {
+        int rows = choose_rows(plan->kernel, pairs, shares, bytes);
+
+        if (bytes > 16 && rows == choose_rows(plan->kernel, pairs, shares, bytes / 2))
+            continue;
+        g_string_append_printf(out, "#%s VECTOR_BYTES >= %d\n", directive, bytes);
+        write_rows(out, plan, pairs, shares, rows);
+        directive = "elif";
     }
-    write_rows(out, plan, pairs, shares, rows);
-    g_string_append(out, avx512_rows != rows ? "#endif\n}\n" : "}\n");
+    g_string_append(out, "#endif\n}\n");
 }
 
-void emit_pair_code(GString *out, const ChunkPlan *plan, const Pairs *pairs, int lane_bytes)
+void emit_pair_code(GString *out, const ChunkPlan *plan, const Pairs *pairs, Shape shape)
 {
-    g_autofree char *sizes = sizes_text(pairs, lane_bytes);
+    g_autofree char *sizes = sizes_text(pairs, shape.lane_bytes);
+    /* Then the trips' own values are known to fit the lanes. */
+    bool unpacked = shape.has_second_chunk || shape.lanes == LANES_INNER;
 
     emit_adder(out, plan, pairs, pairs->shares, "add", sizes);
+    if (unpacked)
+        emit_adder(out, plan, pairs, pairs->increments, "add_unpacked", sizes);
     if (!pairs->why_not_mutual)
         emit_adder(out, plan, pairs, pairs->mutual_shares, "add_mutually", sizes);
     if (!pairs->why_not_culled)
         emit_pair_test(out, plan->kernel, pairs, sizes);
-    g_string_append_printf(
-        out,
-        "\nconst SkeinPairCode SKEIN_WIDTH_NAME(LOOP_PART(pairs)) = {LOOP_PART(add), %s, %s};\n",
-        pairs->why_not_mutual ? "NULL" : "LOOP_PART(add_mutually)",
-        pairs->why_not_culled ? "NULL" : "LOOP_PART(test)");
+    g_string_append_printf(out,
+                           "\nconst SkeinPairCode SKEIN_WIDTH_NAME(LOOP_PART(pairs)) = "
+                           "{LOOP_PART(add), %s, %s, %s};\n",
+                           pairs->why_not_mutual ? "NULL" : "LOOP_PART(add_mutually)",
+                           unpacked ? "LOOP_PART(add_unpacked)" : "NULL",
+                           pairs->why_not_culled ? "NULL" : "LOOP_PART(test)");
 }
 
 static void emit_packer(GString *out, const ChunkPlan *plan, const Pairs *pairs, Side side,

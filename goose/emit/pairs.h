@@ -8,7 +8,7 @@
 int pairs_lane_bytes(const Pairs *pairs, const Kernel *kernel);
 
 /* The SkeinPairCode of one width. */
-void emit_pair_code(GString *out, const ChunkPlan *plan, const Pairs *pairs, int lane_bytes);
+void emit_pair_code(GString *out, const ChunkPlan *plan, const Pairs *pairs, Shape shape);
 /* The functions that fill the tables and use the sums, which serve all widths. */
 void emit_pair_ends(GString *out, const ChunkPlan *plan, const Pairs *pairs, int lane_bytes);
 /* Appends declarations to the entry, and returns the fields of SkeinLoop that refer to them. */

@@ -26,14 +26,21 @@ static const char *variable_name(const Emitter *emitter, const Value *value, int
                           : text(emitter, "v%u", value->id);
 }
 
-static void define(Emitter *emitter, const Value *value);
+static void define(Emitter *emitter, const Value *value, int first, int end);
 
 const char *emit_value(Emitter *emitter, const Value *value, int copy)
 {
     if (value->op == OP_CONSTANT)
         return constant_text(emitter, value);
-    if (g_hash_table_add(emitter->done, (Value *)value))
-        define(emitter, value);
+    bool is_alone = emitter->takes_copies_singly && value->varying;
+    int first = is_alone ? copy : 0, end = is_alone         ? copy + 1
+                                           : value->varying ? emitter->copies
+                                                            : 1;
+
+    if (GPOINTER_TO_INT(g_hash_table_lookup(emitter->done, value)) <= first) {
+        g_hash_table_insert(emitter->done, (Value *)value, GINT_TO_POINTER(end));
+        define(emitter, value, first, end);
+    }
     return variable_name(emitter, value, copy);
 }
 
@@ -74,17 +81,29 @@ const char *trip_text(const Emitter *emitter, int depth, int copy)
                                   : text(emitter, "n%d", depth);
 }
 
-static const char *counter_text(Emitter *emitter, const Value *counter, int copy)
+/* As a number of this type. All copies start from one scalar, which is then broadcast once. */
+static const char *counter_text(Emitter *emitter, const Value *counter, Type as, int copy)
 {
-    const char *type = type_name(counter->type, false);
+    const char *own = type_name(counter->type, false), *type = type_name(as, false);
     const char *step = emit_scalar(emitter, counter->args[1]);
+    bool has_lanes = loop_has_lanes(emitter, counter->loop);
     const char *sum =
-        text(emitter, "%s + (%s)(%s * %s)", emit_value(emitter, counter->args[0], copy), type, step,
-             trip_text(emitter, counter->loop->depth, copy));
+        text(emitter, "%s + (%s)(%s * %s)", emit_value(emitter, counter->args[0], copy), own, step,
+             trip_text(emitter, counter->loop->depth, has_lanes ? 0 : copy));
 
-    if (!loop_has_lanes(emitter, counter->loop))
+    if (!has_lanes)
         return sum;
-    return text(emitter, "%s + v%s_iota() * (%s)%s", sum, type, type, step);
+    return text(emitter, "(%s)(%s) + (v%s_iota() + %d * LANES) * (%s)%s", type, sum, type,
+                counter->loop->depth == 0 ? copy : 0, type, step);
+}
+
+/* Doubles count in steps of an int exactly, and at less cost than converting each vector. */
+static bool is_real_counter(const Emitter *emitter, const Value *value)
+{
+    const Value *counter = value->args[0];
+
+    return value->op == OP_CONVERT && value->type == TYPE_F64 && counter->op == OP_COUNTER &&
+           counter->type == TYPE_I32 && loop_has_lanes(emitter, counter->loop);
 }
 
 static const char *within_text(Emitter *emitter, const Value *within, int copy)
@@ -92,7 +111,7 @@ static const char *within_text(Emitter *emitter, const Value *within, int copy)
     const char *trip = trip_text(emitter, within->loop->depth, copy);
 
     if (loop_has_lanes(emitter, within->loop))
-        return "lanes";
+        return "loaded";
     return binary_text(emitter, OP_LESS, TYPE_I64, is_wide(emitter, within),
                        is_wide(emitter, within) ? text(emitter, "vi64_splat(%s)", trip) : trip,
                        emit_value(emitter, within->args[0], copy));
@@ -125,9 +144,11 @@ static const char *expression_text(Emitter *emitter, const Value *value, int cop
 
     if (emitter->gpu && !value->scope)
         return parameter_text(emitter, value);
+    if (is_real_counter(emitter, value))
+        return counter_text(emitter, value->args[0], value->type, copy);
     switch (value->op) {
     case OP_ADDRESS: return text(emitter, "(i64)captured[%" PRId64 "]", value->integer);
-    case OP_COUNTER: return counter_text(emitter, value, copy);
+    case OP_COUNTER: return counter_text(emitter, value, value->type, copy);
     case OP_WITHIN: return within_text(emitter, value, copy);
     case OP_TERM: return term_text(emitter, value, copy);
     case OP_EXIT: return emit_exit(emitter, value, copy);
@@ -170,21 +191,27 @@ static void emit_batch(Emitter *emitter, const Value *value, int copies)
         for (int copy = 0; copy < copies; copy++)
             lists[a] =
                 text(emitter, "%s%s, ", lists[a], emit_as(emitter, value->args[a], copy, true));
+    const Value *first = value->args[0];
+    bool is_small_constant = first->op == OP_CONSTANT && first->real >= 1 && first->real <= 0x1p20;
+    const char *more = value->args[1] ? text(emitter, "(const %s[]){%s}, ", type, lists[1]) : "";
+
+    if (value->op == OP_DIVIDE)
+        more = text(emitter, "%s%s, ", more, is_small_constant ? emit_scalar(emitter, first) : "0");
     if (emitter->marks_lines)
         mark_line(emitter, value);
     emit_line(emitter, value->scope, "%s each%u[] = {%s};", type, value->id, lists[0]);
     emit_line(emitter, value->scope, "%s_%s_each(each%u, %s%d);", type,
               value->op == OP_CALL ? value->function->name : op_facts[value->op].name, value->id,
-              value->args[1] ? text(emitter, "(const %s[]){%s}, ", type, lists[1]) : "", copies);
+              more, copies);
 }
 
-static void define(Emitter *emitter, const Value *value)
+/* Copies [first, end). */
+static void define(Emitter *emitter, const Value *value, int first, int end)
 {
-    int copies = value->varying ? emitter->copies : 1;
     bool batched = is_batched(emitter, value);
 
     if (batched)
-        emit_batch(emitter, value, copies);
+        emit_batch(emitter, value, end);
     if (value->op == OP_PHI) {
         emit_inner_loop(emitter, value->loop);
         return;
@@ -197,7 +224,7 @@ static void define(Emitter *emitter, const Value *value)
         emit_scalar(emitter, value->args[1]);
     else if (value->type == TYPE_ORDER && value->args[0])
         emit_scalar(emitter, value->args[0]);
-    for (int copy = 0; copy < copies; copy++) {
+    for (int copy = first; copy < end; copy++) {
         if (value->op == OP_WRITE)
             emit_store(emitter, value->scope,
                        &(Store){value->place, value->args[2], value->args[0]}, copy);

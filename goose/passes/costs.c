@@ -25,7 +25,8 @@ void cost_add(Cost *cost, const Value *value)
         cost->divider += DIVISION;
 }
 
-double cost_share_of_roots(Cost cost, int roots)
+bool cost_hides_roots(Cost cost, int roots, int copies)
 {
-    return CLAMP((cost.others - cost.divider) / (roots * (ROOT + DIVISION + ESTIMATED_ROOT)), 0, 1);
+    /* The divider falls behind well before it is full. With few copies, so does the estimate. */
+    return cost.others - cost.divider > (copies < 4 ? 1.2 : 2.2) * roots * (ROOT + DIVISION);
 }

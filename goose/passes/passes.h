@@ -39,8 +39,8 @@ typedef struct {
 } Cost;
 
 void cost_add(Cost *cost, const Value *value);
-/* The share of the cost's reciprocal roots, from 0 to 1, that the divider should take. */
-double cost_share_of_roots(Cost cost, int roots);
+/* Whether the divider could take this many reciprocal roots while the other units work. */
+bool cost_hides_roots(Cost cost, int roots, int copies);
 
 /* inspection.c */
 /* An inspector's report of an irregular access, in each trip of `scope` where `mask` holds. */

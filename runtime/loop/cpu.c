@@ -18,7 +18,7 @@ constexpr double COPIES_SHARE_OF_MEMORY = 0.125;
 
 typedef struct {
     const SkeinLoop *loop;
-    SkeinChunk *chunk;
+    SkeinSplit split;
     const char *sums; /* of a pair loop, or NULL */
     int64_t end, chunk_size, chunks, teams;
     SkeinPartial *partials;
@@ -44,24 +44,13 @@ int64_t skein_chunk_size(const SkeinLoop *loop, int64_t iterations, int threads)
     return chunk_size(loop->operations, loop->grain, iterations, threads);
 }
 
-SkeinChunk *skein_choose_chunk(const SkeinLoop *loop, const SkeinDevice *device)
+static void run_rows(const Launch *launch, int64_t first, int64_t end, SkeinPartial *partials,
+                     const int64_t *shifts)
 {
-    /* Trips in the lanes need more loads, and their lanes must be added up afterwards. */
-    const double slowdown = 1.15, vectors_to_add_up = 1.5;
-    int64_t lanes = lanes_of(loop, device);
+    const SkeinLoop *loop = launch->loop;
 
-    if (!loop->along_trips[device->width])
-        return loop->chunk[device->width];
-    /* Threads take whole grains of the other chunk. */
-    bool is_long = loop->operations * (double)loop->iterations > 2 * CHUNK_OPERATIONS;
-    int64_t block =
-        is_long && device->threads > 1 ? loop->grain * device->threads : lanes * loop->copies;
-    double outer =
-        (double)(divide_up(loop->iterations, block) * block / lanes) * (double)loop->trips;
-    double inner =
-        (double)loop->iterations * ((double)divide_up(loop->trips, lanes) + vectors_to_add_up);
-
-    return (slowdown * inner < outer ? loop->along_trips : loop->chunk)[device->width];
+    skein_split_run(&launch->split, loop->captured, first, end, partials, loop->results,
+                    loop->result_count, shifts);
 }
 
 static void merge_partials(const SkeinLoop *loop, SkeinPartial *totals, const SkeinPartial *next)
@@ -86,7 +75,7 @@ static void finish_rows(const Launch *launch, int64_t first, int64_t end, SkeinP
         if (is_finite)
             loop->pairs->finish(loop->captured, first, change, partials, shifts, launch->sums);
         else
-            launch->chunk(loop->captured, first, change, partials, shifts);
+            run_rows(launch, first, change, partials, shifts);
         merge_partials(loop, totals, partials);
         first = change;
     }
@@ -111,7 +100,7 @@ static void run_last_rows(Launch *launch, SkeinPartial *totals)
     for (int64_t count = 1; launch->end > 0 && !has_last_values(loop, totals); count *= 2) {
         int64_t first = launch->end - least_of(count, launch->end);
 
-        launch->chunk(loop->captured, first, launch->end, earlier, shifts);
+        run_rows(launch, first, launch->end, earlier, shifts);
         merge_partials(loop, earlier, totals);
         memcpy(totals, earlier, loop->result_count * sizeof *totals);
         launch->end = first;
@@ -142,7 +131,7 @@ static void run_team(void *context, int64_t team, int worker)
         if (launch->sums)
             finish_rows(launch, first, end, partials, shifts);
         else
-            launch->chunk(loop->captured, first, end, partials, shifts);
+            run_rows(launch, first, end, partials, shifts);
     }
 }
 
@@ -222,11 +211,11 @@ int skein_loop_run_on_cpu(SkeinPartial *totals, Survey *survey, Verdict verdict,
     int64_t shifts[loop->footprint_count + 1];
     SkeinPartial last_rows[loop->result_count + 1];
     Launch launch = {.loop = loop,
-                     .chunk = skein_choose_chunk(loop, survey->device),
+                     .split = skein_split_iterations(loop, survey->device),
                      .sums = sums,
                      .end = loop->iterations,
                      .shifts = shifts};
-    bool has_grain = !sums && launch.chunk == loop->chunk[survey->device->width];
+    bool has_grain = !sums && launch.split.at > 0;
 
     launch.chunk_size =
         chunk_size(loop->operations, has_grain ? loop->grain : 1, loop->iterations, threads);
@@ -236,6 +225,9 @@ int skein_loop_run_on_cpu(SkeinPartial *totals, Survey *survey, Verdict verdict,
                           : totals;
     if (!launch.partials)
         return 0;
+    /* Rows that are run beside finished ones come a few at a time. */
+    if (sums && launch.split.chunks[1])
+        launch.split.at = 0;
     memset(last_rows, 0, sizeof last_rows);
     if (sums && loop->pairs->keeps_last_values)
         run_last_rows(&launch, last_rows);

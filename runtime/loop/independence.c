@@ -57,10 +57,18 @@ static bool find_doubts(Doubts *doubts, const Survey *survey)
 {
     int count = survey->loop->footprint_count;
 
+    Range ranges[count + 1];
+
     *doubts = (Doubts){.suspect = memset(doubts->suspect, 0, count * sizeof(bool))};
+    for (int f = 0; f < count; f++)
+        ranges[f] = is_unbounded(survey, &survey->footprints[f])
+                        ? (Range){INT64_MIN, INT64_MAX}
+                        : skein_footprint_range(&survey->footprints[f]);
+    /* Most pairs lie in different arrays, which their ranges show at once. */
     for (int a = 0; a < count; a++)
         for (int b = 0; survey->footprints[a].written && b < count; b++)
-            if (b >= a || !survey->footprints[b].written)
+            if (ranges[a].low < ranges[b].high && ranges[b].low < ranges[a].high &&
+                (b >= a || !survey->footprints[b].written))
                 note_doubt(doubts, survey, a, b);
     return doubts->between_groups || doubts->within_group;
 }

@@ -126,8 +126,14 @@ int64_t skein_chunk_size(const SkeinLoop *loop, int64_t iterations, int threads)
 /* Makes the loop's stores, and merges its results into `totals`. Returns the number of threads that
  * it used, or 0 if there was no memory for it. */
 int skein_loop_run_on_cpu(SkeinPartial *totals, Survey *survey, Verdict verdict, const char *sums);
-/* The one that fills its vectors best. */
-SkeinChunk *skein_choose_chunk(const SkeinLoop *loop, const SkeinDevice *device);
+
+/* split.c */
+/* Gives each chunk the iterations that fill its vectors best. */
+SkeinSplit skein_split_iterations(const SkeinLoop *loop, const SkeinDevice *device);
+/* As a SkeinChunk. */
+void skein_split_run(const SkeinSplit *split, void *const *captured, int64_t first, int64_t end,
+                     SkeinPartial *partials, const SkeinResult *results, int result_count,
+                     const int64_t *shifts);
 
 /* mirror.c: a copy on the GPU of the memory that some iterations touch. */
 typedef struct {

@@ -134,7 +134,7 @@ static void write_result(const SkeinResult *result, const SkeinPartial *value)
 }
 
 /* All are merged before any is written, since one may be the key of another. */
-void skein_store_results(const SkeinResult *results, int count, SkeinPartial *totals)
+static void store_results(const SkeinResult *results, int count, SkeinPartial *totals)
 {
     for (int r = 0; r < count; r++) {
         const SkeinResult *result = &results[r];
@@ -150,6 +150,15 @@ void skein_store_results(const SkeinResult *results, int count, SkeinPartial *to
     for (int r = 0; r < count; r++)
         if (totals[r].assigned)
             write_result(&results[r], &totals[r]);
+}
+
+void skein_loop_repeat(const SkeinSplit *split, void *const *captured, int64_t iterations,
+                       const SkeinResult *results, int result_count, const int64_t *shifts)
+{
+    SkeinPartial totals[result_count + 1];
+
+    skein_split_run(split, captured, 0, iterations, totals, results, result_count, shifts);
+    store_results(results, result_count, totals);
 }
 
 /* Runs all of the loop, or only takes its sums. */
@@ -181,7 +190,7 @@ static bool can_take_shortcut(const SkeinLoop *loop)
     for (int f = 0; f < loop->footprint_count; f++)
         if (loop->footprints[f].zeroed)
             return false;
-    return loop->shortcut && !loop->inspector && !targets[loop->target].tracing &&
+    return !targets[loop->target].tracing &&
            loop->operations * (double)loop->iterations < 2 * CHUNK_OPERATIONS &&
            !skein_pairs_may_pay(loop);
 }
@@ -196,7 +205,10 @@ bool skein_loop_run(const SkeinLoop *loop)
     skein_survey_begin(&survey);
     zero_results(&survey);
 
-    Verdict verdict = loop->assumptions_hold ? skein_judge(&survey) : LOOP_DEPENDENT;
+    Verdict verdict = loop->memo ? loop->memo->verdict : LOOP_DEPENDENT;
+
+    if (verdict == LOOP_DEPENDENT && loop->assumptions_hold)
+        verdict = skein_judge(&survey);
 
     if (verdict == LOOP_DEPENDENT) {
         trace(loop, loop->assumptions_hold ? "sequential: its arrays may overlap"
@@ -220,9 +232,11 @@ bool skein_loop_run(const SkeinLoop *loop)
             return false;
         device.threads = threads > sums.threads ? threads : sums.threads;
     }
-    if (!device.gpu && can_take_shortcut(loop))
-        *loop->shortcut = skein_choose_chunk(loop, &device);
+    if (loop->memo && !loop->inspector)
+        *loop->memo = (SkeinMemo){verdict, !device.gpu && can_take_shortcut(loop)
+                                               ? skein_split_iterations(loop, &device)
+                                               : (SkeinSplit){}};
     trace_run(loop, &device, &sums);
-    skein_store_results(loop->results, loop->result_count, totals);
+    store_results(loop->results, loop->result_count, totals);
     return true;
 }

@@ -97,7 +97,7 @@ static void check_operators(Vector x, Vector y)
     Vector power = x, quotients[] = {x, y}, divisors[] = {y, x};
 
     VECTOR(_pow_each)(&power, &y, 1);
-    VECTOR(_divide_each)(quotients, divisors, 2);
+    VECTOR(_divide_each)(quotients, divisors, 0, 2);
     for (int lane = 0; lane < LANES; lane++) {
         expect_close(power[lane], powl(x[lane], y[lane]), x[lane], 2);
         expect_close(quotients[0][lane], (long double)x[lane] / y[lane], x[lane], 4);

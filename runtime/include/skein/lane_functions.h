@@ -35,9 +35,9 @@ FN VREAL V(round)(VREAL x)
     return V(trunc)(x + V(copysign)(V(splat)(0.5F - LIMIT_OF(EPSILON) / 4), x));
 }
 
-FN bool V(any_sign)(VBITS x)
+FN u32 V(signs)(VBITS x)
 {
-    return vmask_any(PICK(vi32_lt, vi64_lt)((VSIGNED)x, (VSIGNED){0}));
+    return vmask_bits(PICK(vi32_lt, vi64_lt)((VSIGNED)x, (VSIGNED){0}));
 }
 
 /* Has its sign bit set where x is NaN or larger in size than the limit. These tests are made on
@@ -63,9 +63,10 @@ FN VBITS V(is_unusual)(VREAL x)
     } while (0)
 #define LIST_OF(...) __VA_ARGS__
 
-/* Two quotients share one division, of the product of their divisors, unless that product or the
- * first divisor is in the outer half of the exponents. */
-FN void V(divide_each)(VREAL *x, const VREAL *divisors, int count)
+/* Two quotients share one division, by the product of their divisors, unless that product or the
+ * first divisor is in the outer half of the exponents. If every dividend is one constant between 1
+ * and 2^20, `constant` is that, and saves a step. Otherwise it is 0. */
+FN void V(divide_each)(VREAL *x, const VREAL *divisors, REAL constant, int count)
 {
     const VBITS quarter = (VBITS){0} + SIGN_BIT / 4;
     VBITS is_moderate = ~(VBITS){0};
@@ -73,39 +74,56 @@ FN void V(divide_each)(VREAL *x, const VREAL *divisors, int count)
 
     UNROLL for (int c = 0; c + 1 < count; c += 2) {
         products[c] = divisors[c] * divisors[c + 1];
-        is_moderate &= ((VBITS)products[c] + quarter) & ((VBITS)divisors[c] + quarter);
+        is_moderate &= (VBITS)products[c] + quarter;
+        if (constant == 0)
+            is_moderate &= (VBITS)divisors[c] + quarter;
     }
-    if (__builtin_expect(count % 2 || V(any_sign)(~is_moderate << 1), 0)) {
+    if (__builtin_expect(count % 2 || V(signs)(is_moderate + is_moderate) != ALL_LANES, 0))
         EACH_COPY (c)
             x[c] /= divisors[c];
-        return;
-    }
-    EACH_COPY (c)
-        x[c] *= 1 / products[c & ~1] * divisors[c ^ 1];
+    else if (constant == 0)
+        EACH_COPY (c)
+            x[c] *= 1 / products[c & ~1] * divisors[c ^ 1];
+    else
+        EACH_COPY (c)
+            x[c] = constant / products[c & ~1] * divisors[c ^ 1];
 }
 
-/* series * 2^n for any x, with the power in two halves that are normal numbers. */
-FN VREAL V(scale_exp)(VREAL x, VREAL series, VREAL shifted)
-{
-    VBITS first = (VBITS)((shifted - ROUNDER) / 2 + ROUNDER), second = (VBITS)shifted - first;
-    vmask in_range = V(le)(V(fabs)(x), V(splat)(PICK(104, 746)));
-    VREAL scaled =
-        V(select)(in_range, (VREAL)((VBITS)series + (first << MANTISSA_BITS)), (VREAL){0});
+/* Beyond this size of x, exp(x) is near the end of the normal numbers. */
+#define LARGEST_POWER PICK(86, 707)
 
-    return V(select)(in_range, scaled * (VREAL)((VBITS)V(splat)(1) + (second << MANTISSA_BITS)),
-                     V(select)(V(lt)(x, (VREAL){0}), (VREAL){0}, x + INFINITY));
+/* Brings x within that, by a whole number whose exponential rounds well, and gives the factor that
+ * makes up for it. */
+FN VREAL V(reduce_power)(VREAL *x)
+{
+    const VREAL zero = {0}, size = V(fabs)(*x);
+    vmask is_near = V(le)(size, V(splat)(LARGEST_POWER)), is_negative = V(lt)(*x, zero);
+    vmask is_finite = V(le)(size, V(splat)(PICK(104, 746)));
+    VREAL finite = V(select)(is_negative, V(splat)(PICK(0x1.36121ep-45F, 0x1.2705b5b153fb8p-169)),
+                             V(splat)(PICK(0x1.a6b766p44F, 0x1.bc473cfede104p168)));
+    VREAL factor = V(select)(is_finite, finite, V(select)(is_negative, zero, *x + INFINITY));
+
+    *x = V(select)(is_near, *x,
+                   V(select)(is_finite, *x - V(copysign)(V(splat)(PICK(31, 117)), *x), zero));
+    return V(select)(is_near, V(splat)(1), factor);
 }
 
 /* exp(x + tail) = 2^n exp(r), where n is the integer nearest x / ln 2. `tails` may be NULL. */
 FN void V(exp_with_tails)(VREAL *x, const VREAL *tails, int count)
 {
-    VREAL shifted[MOST_COPIES], r[MOST_COPIES], series[MOST_COPIES];
-    VBITS is_far = {0};
+    VREAL shifted[MOST_COPIES], r[MOST_COPIES], series[MOST_COPIES], factors[MOST_COPIES] = {0};
+    VBITS excess = {0};
 
     EACH_COPY (c)
-        shifted[c] = x[c] * (REAL)0x1.71547652b82fep0 + ROUNDER;
+        excess |= V(exceeds)(x[c], LARGEST_POWER);
+
+    bool is_far = __builtin_expect(V(signs)(excess) != 0, 0);
+
+    if (is_far)
+        EACH_COPY (c)
+            factors[c] = V(reduce_power)(&x[c]);
     EACH_COPY (c)
-        is_far |= V(exceeds)(x[c], PICK(86, 707));
+        shifted[c] = x[c] * (REAL)0x1.71547652b82fep0 + ROUNDER;
     EACH_COPY (c) {
         VREAL n = shifted[c] - ROUNDER;
 
@@ -120,12 +138,11 @@ FN void V(exp_with_tails)(VREAL *x, const VREAL *tails, int count)
                             0x1.1111111127c68p-7, 0x1.555555555083cp-5, 0x1.55555555554fap-3,
                             0x1.000000000000ap-1)),
                1, 1);
-    if (__builtin_expect(V(any_sign)(is_far), 0))
+    EACH_COPY (c)
+        x[c] = (VREAL)((VBITS)series[c] + ((VBITS)shifted[c] << MANTISSA_BITS));
+    if (is_far)
         EACH_COPY (c)
-            x[c] = V(scale_exp)(x[c], series[c], shifted[c]);
-    else
-        EACH_COPY (c)
-            x[c] = (VREAL)((VBITS)series[c] + ((VBITS)shifted[c] << MANTISSA_BITS));
+            x[c] *= factors[c];
 }
 
 FN void V(exp_each)(VREAL *x, int count)
@@ -193,7 +210,7 @@ FN void V(log_each)(VREAL *x, int count)
     V(log_parts)(&p, x, count);
     EACH_COPY (c)
         y[c] = p.e[c] * LN2_HIGH + (p.f[c] + (p.e[c] * LN2_LOW - p.s[c] * (p.f[c] - p.rest[c])));
-    if (__builtin_expect(V(any_sign)(p.is_unusual), 0))
+    if (__builtin_expect(V(signs)(p.is_unusual) != 0, 0))
         EACH_COPY (c)
             y[c] = V(mend_log)(y[c], x[c]);
     EACH_COPY (c)
@@ -239,7 +256,7 @@ FN void V(pow_each)(VREAL *x, const VREAL *y, int count)
         p.is_unusual |= V(exceeds)(y[c], LARGEST_EXPONENT);
     }
     V(exp_with_tails)(z, tails, count);
-    if (__builtin_expect(V(any_sign)(p.is_unusual), 0))
+    if (__builtin_expect(V(signs)(p.is_unusual) != 0, 0))
         EACH_COPY (c)
             z[c] = V(mend_pow)(z[c], x[c], y[c]);
     EACH_COPY (c)
@@ -260,7 +277,7 @@ FN void V(wave_each)(VREAL *x, int count, bool is_cosine)
 
     EACH_COPY (c)
         is_far |= V(exceeds)(x[c], PICK(1e4F, 1e9));
-    if (__builtin_expect(!LANES_FUSE || V(any_sign)(is_far), 0)) {
+    if (__builtin_expect(!LANES_FUSE || V(signs)(is_far) != 0, 0)) {
         EACH_COPY (c)
             x[c] = V(wave_by_libm)(x[c], is_cosine);
         return;

@@ -40,13 +40,27 @@ typedef i64 vi64 __attribute__((vector_size(8 * LANES)));
 typedef u64 vu64 __attribute__((vector_size(8 * LANES)));
 #endif
 
-/* The vector of type T whose lane number `lane` is `expression`. */
+#define TWO_LANES(a, at) a[at], a[(at) + 1]
+#define FOUR_LANES(a, at) TWO_LANES(a, at), TWO_LANES(a, (at) + 2)
+#define EIGHT_LANES(a, at) FOUR_LANES(a, at), FOUR_LANES(a, (at) + 4)
+#if LANES == 2
+#define LANES_OF(a) TWO_LANES(a, 0)
+#elif LANES == 4
+#define LANES_OF(a) FOUR_LANES(a, 0)
+#elif LANES == 8
+#define LANES_OF(a) EIGHT_LANES(a, 0)
+#else
+#define LANES_OF(a) EIGHT_LANES(a, 0), EIGHT_LANES(a, 8)
+#endif
+
+/* The vector of type T whose lane number `lane` is `expression`. gcc builds a vector from a list in
+ * far fewer steps than lane by lane. */
 #define LANEWISE(T, expression)                                                                    \
     ({                                                                                             \
-        T lanewise_ = {0};                                                                         \
+        __typeof__((T){0}[0]) lanewise_[LANES];                                                    \
         UNROLL for (int lane = 0; lane < LANES; lane++)                                            \
             lanewise_[lane] = (expression);                                                        \
-        lanewise_;                                                                                 \
+        (T){LANES_OF(lanewise_)};                                                                  \
     })
 
 /* Whether T_fma is one instruction. */
@@ -99,10 +113,12 @@ FN int vmask_last(vmask mask)
         if (bits_ == ALL_LANES) {                                                                  \
             loaded_ = LANEWISE(T, *(const M *)(address));                                          \
         } else if (bits_) {                                                                        \
-            UNROLL for (int into_ = 0; into_ < LANES; into_++) {                                   \
-                const int lane = bits_ >> into_ & 1 ? into_ : __builtin_ctz(bits_);                \
-                loaded_[into_] = *(const M *)(address);                                            \
-            }                                                                                      \
+            loaded_ = LANEWISE(T, ({                                                               \
+                                   const int valid_ =                                              \
+                                                 bits_ >> lane & 1 ? lane : __builtin_ctz(bits_),  \
+                                             lane = valid_;                                        \
+                                   *(const M *)(address);                                          \
+                               }));                                                                \
             loaded_ = T##_select(mask, loaded_, (T){0});                                           \
         }                                                                                          \
         loaded_;                                                                                   \

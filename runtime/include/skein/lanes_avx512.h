@@ -99,6 +99,8 @@ FN vf64 vf64_rsqrt(vf64 x)
     return y + y * e * (0.5 + e * (0.375 + e * 0.3125));
 }
 
+#define vf64_rsqrt_if_cheap vf64_rsqrt
+
 /* The same value on the divider, so that code which alternates the two keeps both units busy. Only
  * AMD's divider is fast enough at this width to take half the work. */
 FN vf64 vf64_rsqrt_alternate(vf64 x)

@@ -154,6 +154,9 @@ FN vf64 vf64_rsqrt_alternate(vf64 x)
     return 1.0 / vf64_sqrt(x);
 }
 
+/* By the estimate only where that takes few steps, which is not here. */
+#define vf64_rsqrt_if_cheap vf64_rsqrt_alternate
+
 FN vf64 vf64_rsqrt(vf64 x)
 {
 #ifdef __AVX2__

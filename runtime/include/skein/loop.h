@@ -90,6 +90,19 @@ typedef struct SkeinLoopKernel {
     struct SkeinKernel *kernel; /* once it is built */
 } SkeinLoopKernel;
 
+/* Iterations before `at` go to the first chunk, and the others to the second. */
+typedef struct {
+    SkeinChunk *chunks[2];
+    int64_t at;
+} SkeinSplit;
+
+/* What a run found out that holds as long as the loop's addresses and sizes stay the same. The
+ * caller clears it when they change. */
+typedef struct {
+    int verdict;      /* 0 if its iterations have not been shown to be independent */
+    SkeinSplit split; /* is set if skein_loop_repeat is all that is needed */
+} SkeinMemo;
+
 typedef struct {
     const char *file;
     int line;
@@ -111,8 +124,7 @@ typedef struct {
     SkeinChunk *along_trips[SKEIN_WIDTH_COUNT]; /* with the inner loop's trips in the lanes */
     int copies;                                 /* vectors in a block of the other chunk */
     const SkeinPairs *pairs;
-    SkeinChunk *
-        *shortcut; /* is set if one call of that will do, for the same addresses and sizes */
+    SkeinMemo *memo;
     /* Unless the target is the CPU: */
     SkeinLoopKernel *gpu;
     const SkeinWord *parameters;
@@ -125,8 +137,9 @@ typedef struct {
  * status 1. With $SKEIN_TRACE set, says on stderr how the loop runs. */
 bool skein_loop_run(const SkeinLoop *loop);
 
-/* Combines what all iterations did with the values that the results had before, and stores them. */
-void skein_store_results(const SkeinResult *results, int count, SkeinPartial *totals);
+/* Runs it again on this thread, without a check. `shifts` are zeros. */
+void skein_loop_repeat(const SkeinSplit *split, void *const *captured, int64_t iterations,
+                       const SkeinResult *results, int result_count, const int64_t *shifts);
 
 /* The built-in 1 / sqrt(x). Unless the program has its own, `rsqrt` and `rsqrtf` are these. */
 double skein_rsqrt(double x);

@@ -7,9 +7,9 @@
 #include <skein/loop_kernel.h>
 #include <skein/skein.h>
 
-/* Adds to the sums of rows [first, end) what some sources give them. Rows are taken up to four at a
- * time, so `first` is a multiple of that. Stretches are whole vectors, except that the first may be
- * part of one. */
+/* Adds to the sums of rows [first, end) what some sources give them. `first` starts a tile, and
+ * rows that fill the last one may be taken too. Stretches are whole vectors, except that the first
+ * may be part of one. */
 typedef struct {
     const char *rows, *sources;
     char *sums;
@@ -32,6 +32,9 @@ typedef struct {
     SkeinAdder *add;
     /* Adds to the sources' sums too. They and the rows are different whole tiles of one table. */
     SkeinAdder *add_mutually; /* or NULL */
+    /* For so few rows that tables would not pay: reads the program's arrays, in one stretch of
+     * whole vectors. */
+    SkeinAdder *add_unpacked; /* or NULL */
     SkeinTest *test;          /* or NULL */
 } SkeinPairCode;
 

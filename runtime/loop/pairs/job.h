@@ -29,6 +29,7 @@ typedef struct {
     Table sums;
     bool is_mutual; /* both sides then have the same cells */
     bool culls;
+    bool reads_arrays; /* of the program, where it can, instead of packing the sources */
     Boxes boxes[2];
     _Atomic bool lacks_memory;
 } Job;

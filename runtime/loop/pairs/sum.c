@@ -5,7 +5,7 @@
 #include <stdlib.h>
 
 /* Below these sizes the tables, or the sorting, cost more than they save. */
-enum { LEAST_MUTUAL = 48, LEAST_CULLED = 384, LEAST_PACKED_SOURCES = 256, LEAST_PACKED_ROWS = 6 };
+enum { LEAST_MUTUAL = 80, LEAST_CULLED = 384, LEAST_PACKED_SOURCES = 256, LEAST_PACKED_ROWS = 24 };
 /* For each compute unit. With fewer, a GPU takes all pairs sooner than the host sorts them. */
 enum { LEAST_CULLED_ON_GPU = 256 };
 
@@ -27,11 +27,19 @@ static bool may_cull(const Job *job)
            loop->trips <= UINT32_MAX;
 }
 
+/* Packing the sources costs about as much as two rows do, and rows come in fours. */
+static bool repays_packing(const Job *job)
+{
+    return job->loop->iterations >= LEAST_PACKED_ROWS;
+}
+
 static bool suits_slices(const Job *job)
 {
-    return !job->device.gpu && job->loop->trips >= LEAST_PACKED_SOURCES &&
-           (job->loop->iterations >= LEAST_PACKED_ROWS ||
-            job->loop->iterations % job->device.threads != 0);
+    const SkeinLoop *loop = job->loop;
+    bool idles_threads = loop->iterations % job->device.threads != 0 && job->code->add_unpacked;
+
+    return !job->device.gpu && loop->trips >= LEAST_PACKED_SOURCES &&
+           (repays_packing(job) || idles_threads);
 }
 
 /* Gives the order of the rows, or NULL if there is no memory. */
@@ -77,6 +85,7 @@ static bool run_job(Job *job)
         return false;
     if (packs_sources && tries_mutual)
         skein_job_join_sides(job);
+    job->reads_arrays = !repays_packing(job) && job->code->add_unpacked;
     job->culls = tries_culling && skein_job_choose_keys(&keys, job);
     if (!job->culls)
         return (job->is_mutual ? !job->device.gpu : suits_slices(job)) && take_sums(job);
@@ -132,13 +141,34 @@ PairSums skein_pairs_sum(const SkeinLoop *loop, const SkeinDevice *device)
     return (PairSums){0};
 }
 
+static bool tile_is_finite(const Table *sums, int64_t first)
+{
+    bool is_finite = true;
+
+    for (int s = 0; s < sums->column_count; s++) {
+        auto number = sums->columns[s].number;
+        const void *line = cell_at(sums, s, first);
+
+        for (int n = 0; number.is_real && n < 1 << sums->tile_bits; n++)
+            is_finite &= number.size == 8 ? isfinite(((const f64 *)line)[n])
+                                          : isfinite(((const f32 *)line)[n]);
+    }
+    return is_finite;
+}
+
 int64_t skein_pairs_next_change(const SkeinLoop *loop, const char *cells, int64_t first,
                                 int64_t end, bool is_finite)
 {
     Table sums = empty_table(loop, true, loop->iterations);
 
+    int64_t tile = 1 << sums.tile_bits;
+
     sums.cells = (char *)cells;
     for (; first < end; first++) {
+        /* A whole tile at a time, since nearly all are finite. */
+        while (is_finite && first % tile == 0 && first + tile < end && tile_is_finite(&sums, first))
+            first += tile;
+
         bool all_finite = true;
 
         for (int s = 0; s < sums.column_count; s++)

@@ -98,9 +98,18 @@ static void add_slice(void *context, int64_t item, [[maybe_unused]] int worker)
     int64_t end = least_of(tiles.end * job->tile, block.count);
     int64_t room = (int64_t)(BLOCK_BYTES / tile_bytes(&block)) * job->tile;
 
+    int64_t first = tiles.first * job->tile;
+
     batch.sources = block.cells = cells;
     batch.sums = launch->slices[item / launch->parts].cells;
-    for (int64_t first = tiles.first * job->tile; first < end; first += room) {
+    for (int64_t whole = end - end % job->tile; job->reads_arrays && first < whole;) {
+        SkeinStretch stretch = {first, least_of(first + room, whole)};
+
+        batch.stretches = &stretch, batch.count = 1;
+        job->code->add_unpacked(job->loop->captured, &batch);
+        first = stretch.end;
+    }
+    for (; first < end; first += room) {
         block.count = least_of(room, end - first);
         skein_table_pack(&block, job, SKEIN_SOURCES, first);
         add_one_way(job, batch, (SkeinStretch[]){{0}, {0, block.count}}, 2);
