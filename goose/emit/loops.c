@@ -169,6 +169,9 @@ void emit_inner_loop(Emitter *emitter, const Loop *loop)
     emit_phis(emitter, loop, PHI_START);
     if (loop->running && !loop_has_lanes(emitter, loop))
         emit_line(emitter, loop, "if (!%s) break;", emit_any_active(emitter, loop->running));
+    if (loop->busy && loop_has_lanes(emitter, loop))
+        emit_line(emitter, loop, "if (!vmask_any(%s)) continue;",
+                  emit_active(emitter, loop->busy, loop, 0));
     if (emitter->begin_trip)
         emitter->begin_trip(emitter, loop);
     emit_phis(emitter, loop, PHI_PREPARE);

@@ -136,7 +136,7 @@ bool is_batched(const Emitter *emitter, const Value *value)
 }
 
 /* The divider takes half of the roots unless it has other work. Without AVX-512 it takes the rest
- * too, unless it would hold the other units up. */
+ * too, unless it would hold the other units up.  */
 static const char *rsqrt_variant(const Emitter *emitter, const Value *value, int copy)
 {
     int roots, copies = value->varying ? emitter->copies : 1;

@@ -296,7 +296,9 @@ const char *describe_pairs(GString *out, Emitter *entry, const Pairs *pairs, int
         "        .code = {SKEIN_PER_WIDTH(&, LOOP_PART(pairs))}, .pack = {LOOP_PART(pack0), "
         "LOOP_PART(pack1)},\n"
         "        .finish = LOOP_PART(finish), .columns = columns, .column_count = %u,\n"
-        "        .sums = sums, .sum_count = %u, .keeps_last_values = %d, %s};\n",
-        pairs->columns->len, pairs->shares->len, pairs->keeps_last_values, gpu_fields);
+        "        .sums = sums, .sum_count = %u, .keeps_last_values = %d, .least_packed_rows = %d, "
+        "%s};\n",
+        pairs->columns->len, pairs->shares->len, pairs->keeps_last_values, pairs->least_packed_rows,
+        gpu_fields);
     return text(entry, ".pairs = %s ? &pairs : NULL, ", emit_scalar(entry, pairs->assumption));
 }

@@ -183,8 +183,30 @@ static void mark_line(Emitter *emitter, const Value *value)
                            value->statement->line, file);
 }
 
+/* The live cosine of a sine's angle, or the other way round, if one call can give both. */
+static const Value *other_wave(const Emitter *emitter, const Value *value)
+{
+    const char *name = is_call_of(value, "sin") ? "cos" : is_call_of(value, "cos") ? "sin" : "";
+
+    EACH_POINTER (const Value, other, emitter->live)
+        if (is_call_of(other, name) && other->args[0] == value->args[0] &&
+            is_batched(emitter, other))
+            return other;
+    return NULL;
+}
+
 static void emit_batch(Emitter *emitter, const Value *value, int copies)
 {
+    const Value *other = other_wave(emitter, value);
+
+    if (other && g_hash_table_contains(emitter->done, other))
+        return;
+    if (other && is_call_of(value, "cos")) {
+        const Value *cosine = value;
+
+        value = other, other = cosine;
+    }
+
     const char *type = type_name(value->type, true), *lists[] = {"", ""};
 
     for (int a = 0; a < 2 && value->args[a]; a++)
@@ -197,12 +219,18 @@ static void emit_batch(Emitter *emitter, const Value *value, int copies)
 
     if (value->op == OP_DIVIDE)
         more = text(emitter, "%s%s, ", more, is_small_constant ? emit_scalar(emitter, first) : "0");
+    if (other) {
+        emit_line(emitter, value->scope, "%s each%u[%d];", type, other->id, copies);
+        more = text(emitter, "each%u, ", other->id);
+    }
     if (emitter->marks_lines)
         mark_line(emitter, value);
     emit_line(emitter, value->scope, "%s each%u[] = {%s};", type, value->id, lists[0]);
     emit_line(emitter, value->scope, "%s_%s_each(each%u, %s%d);", type,
-              value->op == OP_CALL ? value->function->name : op_facts[value->op].name, value->id,
-              more, copies);
+              other                  ? "sincos"
+              : value->op == OP_CALL ? value->function->name
+                                     : op_facts[value->op].name,
+              value->id, more, copies);
 }
 
 /* Copies [first, end). */

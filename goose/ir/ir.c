@@ -76,7 +76,7 @@ static const MathFunction math_functions[] = {
     {"log2", "r", LIBRARY},
     {"sinh", "r", LIBRARY | ODD},
     {"tan", "r", LIBRARY | ODD},
-    {"tanh", "r", LIBRARY | ODD},
+    {"tanh", "r", INLINED | ODD},
     {"erf", "r", (LIBRARY | ODD) & ~WIDE},
     {"erfc", "r", LIBRARY & ~WIDE},
     {"fdim", "rr", WIDE},

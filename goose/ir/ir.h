@@ -126,6 +126,7 @@ typedef struct Loop {
     Value *running;    /* the lanes that make this trip; NULL if all make the same ones */
     bool breaks;       /* a lane may make fewer than `trips` */
     bool is_innermost; /* among the live ones; set by kernel_inner_carries */
+    Value *busy;       /* see loop_busy_condition; set with is_innermost */
     Store *stores;
     int store_count;
     const char *counter; /* its name, or NULL */

@@ -55,6 +55,7 @@ GArray *kernel_inner_carries(Kernel *kernel)
             return NULL;
         g_array_append_vals(all, carries->data, carries->len);
         loop->is_innermost = true;
+        loop->busy = loop_busy_condition(kernel, loop);
     }
     return loops->len > 0 ? g_steal_pointer(&all) : NULL;
 }

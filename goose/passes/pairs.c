@@ -211,12 +211,29 @@ static GPtrArray *shares_to_add(Pairs *pairs, Kernel *kernel, int options)
 static double cycles_for(const Kernel *kernel, GPtrArray *shares)
 {
     g_autoptr(GPtrArray) values = kernel_close_values(kernel, g_ptr_array_copy(shares, NULL, NULL));
-    Cost cost = {0, 0.25 * shares->len};
+    Cost cost = {0, 0.4 * shares->len};
 
     EACH_POINTER (const Value, value, values)
         if (depends_on_both(value))
             cost_add(&cost, value);
     return cost.divider + cost.others;
+}
+
+/* Packing a source costs about as much as two rows. It soon pays if it takes arithmetic out of the
+ * inner loop, and in the end for a long body, of which the tables' code keeps more in flight. */
+static int rows_that_repay_packing(const Kernel *kernel, const Pairs *pairs)
+{
+    enum { FEW_ROWS = 24, MANY_ROWS = 256, LONG_BODY = 14 };
+    g_autoptr(GPtrArray) live = kernel_live_values(kernel);
+    double packed = cycles_for(kernel, pairs->shares);
+
+    EACH_POINTER (const Value, value, live)
+        if (value->scope == pairs->loop && value->op >= OP_CONVERT && !value->varying &&
+            is_real(value))
+            return FEW_ROWS;
+    if (packed < 0.9 * cycles_for(kernel, pairs->increments))
+        return FEW_ROWS;
+    return packed >= LONG_BODY ? MANY_ROWS : G_MAXINT;
 }
 
 static const char *plan_symmetry(Pairs *pairs, Kernel *kernel)
@@ -257,6 +274,7 @@ void pairs_init(Pairs *pairs, Kernel *kernel)
     pairs->loop->is_innermost = true;
     pairs->assumption = pairs->loop->mask;
     pairs->shares = shares_to_add(pairs, kernel, 0);
+    pairs->least_packed_rows = rows_that_repay_packing(kernel, pairs);
     pairs->why_not_mutual = plan_symmetry(pairs, kernel);
     pairs->why_not_culled = plan_culling(pairs, kernel);
 }

@@ -28,6 +28,7 @@ typedef struct {
     GPtrArray *increments;  /* what a trip adds to each sum, in the kernel's own values */
     bool reads_tables;      /* at an index that both sides make */
     bool keeps_last_values; /* which only running the inner loop gives */
+    int least_packed_rows;  /* for tables to pay even if every pair is taken, one way */
     Value *assumption;
 
     /* These are in terms of OP_TERM. A list of twice the sums goes on with the reactions: what the

@@ -80,6 +80,10 @@ GArray *loop_carries(Kernel *kernel, const GPtrArray *live, const Loop *loop);
  * its trips can be shared out. Otherwise empty. */
 GArray *kernel_sliceable_sums(Kernel *kernel);
 
+/* idle.c: where a trip of an innermost loop changes anything, if it is worth a branch to skip the
+ * others. Otherwise NULL. */
+Value *loop_busy_condition(Kernel *kernel, const Loop *loop);
+
 /* lanes.c */
 /* The carries of the innermost loops, if their trips can be lanes. Otherwise NULL. */
 GArray *kernel_inner_carries(Kernel *kernel);

@@ -44,6 +44,12 @@ int64_t skein_chunk_size(const SkeinLoop *loop, int64_t iterations, int threads)
     return chunk_size(loop->operations, loop->grain, iterations, threads);
 }
 
+/* A whole number of blocks. */
+static int64_t grain_of(const SkeinLoop *loop, const SkeinDevice *device)
+{
+    return loop->copies ? loop->copies * lanes_of(loop, device) : loop->grain;
+}
+
 static void run_rows(const Launch *launch, int64_t first, int64_t end, SkeinPartial *partials,
                      const int64_t *shifts)
 {
@@ -217,8 +223,8 @@ int skein_loop_run_on_cpu(SkeinPartial *totals, Survey *survey, Verdict verdict,
                      .shifts = shifts};
     bool has_grain = !sums && launch.split.at > 0;
 
-    launch.chunk_size =
-        chunk_size(loop->operations, has_grain ? loop->grain : 1, loop->iterations, threads);
+    launch.chunk_size = chunk_size(loop->operations, has_grain ? grain_of(loop, survey->device) : 1,
+                                   loop->iterations, threads);
     launch.teams = launch.chunks = divide_up(loop->iterations, launch.chunk_size);
     launch.partials = launch.chunks > 1
                           ? calloc(launch.chunks * loop->result_count + 1, sizeof(SkeinPartial))

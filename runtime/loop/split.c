@@ -16,9 +16,8 @@ SkeinSplit skein_split_iterations(const SkeinLoop *loop, const SkeinDevice *devi
 
     if (one_row * (double)left < (double)loop->copies * (double)loop->trips)
         split.at -= left;
-    /* Threads take whole grains of the first chunk. */
-    if (loop->iterations < 2 * loop->grain * device->threads && device->threads > 1 &&
-        loop->trips > 16 * lanes &&
+    /* Threads take whole blocks of the first chunk. */
+    if (loop->iterations < lanes * loop->copies * device->threads && device->threads > 1 &&
         loop->operations * (double)loop->iterations >= 2 * CHUNK_OPERATIONS)
         split.at = 0;
     return split;

@@ -61,6 +61,17 @@ WRAP(exp)
 WRAP(log)
 WRAP(sin)
 WRAP(cos)
+WRAP(tanh)
+
+static void each_joint_sin(Vector x[2])
+{
+    VECTOR(_sincos_each)(x, (Vector[2]){0}, 2);
+}
+
+static void each_joint_cos(Vector x[2])
+{
+    VECTOR(_sincos_each)((Vector[]){x[0], x[1]}, x, 2);
+}
 
 static void each_erfc(Vector x[2])
 {
@@ -74,9 +85,10 @@ static void each_round(Vector x[2])
         x[c] = VECTOR(_round)(x[c]);
 }
 
-static const Function functions[] = {{each_exp, expl, 2},   {each_log, logl, 2},
-                                     {each_sin, sinl, 3},   {each_cos, cosl, 3},
-                                     {each_erfc, erfcl, 4}, {each_round, roundl, 0}};
+static const Function functions[] = {
+    {each_exp, expl, 2},   {each_log, logl, 2},       {each_sin, sinl, 3},
+    {each_cos, cosl, 3},   {each_joint_sin, sinl, 3}, {each_joint_cos, cosl, 3},
+    {each_tanh, tanhl, 4}, {each_erfc, erfcl, 4},     {each_round, roundl, 0}};
 
 /* With an ordinary vector beside it. */
 static void check_functions(Vector x)

@@ -35,9 +35,14 @@ FN VREAL V(round)(VREAL x)
     return V(trunc)(x + V(copysign)(V(splat)(0.5F - LIMIT_OF(EPSILON) / 4), x));
 }
 
+FN vmask V(has_sign)(VBITS x)
+{
+    return PICK(vi32_lt, vi64_lt)((VSIGNED)x, (VSIGNED){0});
+}
+
 FN u32 V(signs)(VBITS x)
 {
-    return vmask_bits(PICK(vi32_lt, vi64_lt)((VSIGNED)x, (VSIGNED){0}));
+    return vmask_bits(V(has_sign)(x));
 }
 
 /* Has its sign bit set where x is NaN or larger in size than the limit. These tests are made on
@@ -108,11 +113,41 @@ FN VREAL V(reduce_power)(VREAL *x)
     return V(select)(is_near, V(splat)(1), factor);
 }
 
-/* exp(x + tail) = 2^n exp(r), where n is the integer nearest x / ln 2. `tails` may be NULL. */
+/* exp(x + tail) = 2^n (1 + r series), where n is the integer nearest x / ln 2, and is in the low
+ * bits of `shifted`. `tails` may be NULL. */
+typedef struct {
+    VREAL shifted[MOST_COPIES], r[MOST_COPIES], series[MOST_COPIES];
+} V(ExpParts);
+
+FN void V(exp_parts)(V(ExpParts) * parts, const VREAL *x, const VREAL *tails, int count)
+{
+    EACH_COPY (c)
+        parts->shifted[c] = x[c] * (REAL)0x1.71547652b82fep0 + ROUNDER;
+    EACH_COPY (c) {
+        VREAL n = parts->shifted[c] - ROUNDER, r = x[c] - n * LN2_HIGH;
+
+        parts->r[c] = tails ? r + (tails[c] - n * LN2_LOW) : r - n * LN2_LOW;
+    }
+    POLYNOMIAL(parts->series, parts->r,
+               PICK(LIST_OF(0x1.6a2394p-10F, 0x1.123a16p-7F, 0x1.5558f4p-5F, 0x1.555492p-3F,
+                            0x1.fffffcp-2F),
+                    LIST_OF(0x1.ad7ff688d2ffcp-26, 0x1.28ad96648a16p-22, 0x1.71df25349cc97p-19,
+                            0x1.a01999e62c637p-16, 0x1.a01a012a49e79p-13, 0x1.6c16c184381bap-10,
+                            0x1.1111111127c68p-7, 0x1.555555555083cp-5, 0x1.55555555554fap-3,
+                            0x1.000000000000ap-1)),
+               1);
+}
+
+FN VREAL V(times_power)(VREAL x, VREAL shifted)
+{
+    return (VREAL)((VBITS)x + ((VBITS)shifted << MANTISSA_BITS));
+}
+
 FN void V(exp_with_tails)(VREAL *x, const VREAL *tails, int count)
 {
-    VREAL shifted[MOST_COPIES], r[MOST_COPIES], series[MOST_COPIES], factors[MOST_COPIES] = {0};
+    VREAL factors[MOST_COPIES] = {0};
     VBITS excess = {0};
+    V(ExpParts) p;
 
     EACH_COPY (c)
         excess |= V(exceeds)(x[c], LARGEST_POWER);
@@ -122,27 +157,29 @@ FN void V(exp_with_tails)(VREAL *x, const VREAL *tails, int count)
     if (is_far)
         EACH_COPY (c)
             factors[c] = V(reduce_power)(&x[c]);
+    V(exp_parts)(&p, x, tails, count);
     EACH_COPY (c)
-        shifted[c] = x[c] * (REAL)0x1.71547652b82fep0 + ROUNDER;
-    EACH_COPY (c) {
-        VREAL n = shifted[c] - ROUNDER;
-
-        r[c] = x[c] - n * LN2_HIGH;
-        r[c] = tails ? r[c] + (tails[c] - n * LN2_LOW) : r[c] - n * LN2_LOW;
-    }
-    POLYNOMIAL(series, r,
-               PICK(LIST_OF(0x1.6a2394p-10F, 0x1.123a16p-7F, 0x1.5558f4p-5F, 0x1.555492p-3F,
-                            0x1.fffffcp-2F),
-                    LIST_OF(0x1.ad7ff688d2ffcp-26, 0x1.28ad96648a16p-22, 0x1.71df25349cc97p-19,
-                            0x1.a01999e62c637p-16, 0x1.a01a012a49e79p-13, 0x1.6c16c184381bap-10,
-                            0x1.1111111127c68p-7, 0x1.555555555083cp-5, 0x1.55555555554fap-3,
-                            0x1.000000000000ap-1)),
-               1, 1);
-    EACH_COPY (c)
-        x[c] = (VREAL)((VBITS)series[c] + ((VBITS)shifted[c] << MANTISSA_BITS));
+        x[c] = V(times_power)(p.series[c] * p.r[c] + 1, p.shifted[c]);
     if (is_far)
         EACH_COPY (c)
             x[c] *= factors[c];
+}
+
+/* tanh |x| = m / (m + 2), with m = exp(2 |x|) - 1. */
+FN void V(tanh_each)(VREAL *x, int count)
+{
+    VREAL doubled[MOST_COPIES];
+    V(ExpParts) p;
+
+    EACH_COPY (c)
+        doubled[c] = V(min)(V(splat)(40), 2 * V(fabs)(x[c]));
+    V(exp_parts)(&p, doubled, NULL, count);
+    EACH_COPY (c) {
+        VREAL power = V(times_power)(V(splat)(1), p.shifted[c]);
+        VREAL m = power * (p.series[c] * p.r[c]) + (power - 1);
+
+        x[c] = V(copysign)(m / (m + 2), x[c]);
+    }
 }
 
 FN void V(exp_each)(VREAL *x, int count)
@@ -268,29 +305,44 @@ LARGE_FN VREAL V(wave_by_libm)(VREAL x, bool is_cosine)
     return LANEWISE(VREAL, is_cosine ? LIBM(cos)(x[lane]) : LIBM(sin)(x[lane]));
 }
 
+/* Whether libm must take over, since three parts of pi would not do. */
+FN bool V(needs_more_pi)(const VREAL *x, int count)
+{
+    VBITS excess = {0};
+
+    EACH_COPY (c)
+        excess |= V(exceeds)(x[c], PICK(1e4F, 1e9));
+    return __builtin_expect(!LANES_FUSE || V(signs)(excess) != 0, 0);
+}
+
+/* x - n part pi */
+FN VREAL V(less_turns)(VREAL x, VREAL n, REAL part)
+{
+    x = V(fma)(n, V(splat)(part * PICK(-0x1.921fb6p1F, -0x1.921fb54442d18p1)), x);
+    x = V(fma)(n, V(splat)(part * PICK(0x1.777a5cp-24F, -0x1.1a62633145c07p-53)), x);
+    return V(fma)(n, V(splat)(part * PICK(0x1.ee59dap-49F, 0x1.f1976b7ed8fbcp-109)), x);
+}
+
+#define ONE_OVER_PI ((REAL)0x1.45f306dc9c883p-2)
+#define HIGHEST_BIT (8 * sizeof(REAL) - 1)
+
 /* Both are the sine of r = |x| - n pi, within a quarter turn of zero, but for the sign. For the
  * cosine n is half an odd number. */
 FN void V(wave_each)(VREAL *x, int count, bool is_cosine)
 {
     VREAL r[MOST_COPIES], squares[MOST_COPIES], series[MOST_COPIES];
-    VBITS is_far = {0};
 
-    EACH_COPY (c)
-        is_far |= V(exceeds)(x[c], PICK(1e4F, 1e9));
-    if (__builtin_expect(!LANES_FUSE || V(signs)(is_far) != 0, 0)) {
+    if (V(needs_more_pi)(x, count)) {
         EACH_COPY (c)
             x[c] = V(wave_by_libm)(x[c], is_cosine);
         return;
     }
     EACH_COPY (c) {
-        VREAL size = V(fabs)(x[c]), turns = size * (REAL)0x1.45f306dc9c883p-2;
+        VREAL size = V(fabs)(x[c]), turns = size * ONE_OVER_PI;
         VREAL shifted = (is_cosine ? turns + 0.5F : turns) + ROUNDER;
-        VREAL n = is_cosine ? shifted - ROUNDER - 0.5F : shifted - ROUNDER;
-        VBITS sign = (VBITS)shifted << (8 * sizeof(REAL) - 1);
+        VBITS sign = (VBITS)shifted << HIGHEST_BIT;
 
-        r[c] = V(fma)(n, V(splat)(PICK(-0x1.921fb6p1F, -0x1.921fb54442d18p1)), size);
-        r[c] = V(fma)(n, V(splat)(PICK(0x1.777a5cp-24F, -0x1.1a62633145c07p-53)), r[c]);
-        r[c] = V(fma)(n, V(splat)(PICK(0x1.ee59dap-49F, 0x1.f1976b7ed8fbcp-109)), r[c]);
+        r[c] = V(less_turns)(size, is_cosine ? shifted - ROUNDER - 0.5F : shifted - ROUNDER, 1);
         x[c] = (VREAL)(is_cosine ? sign : sign ^ ((VBITS)x[c] & SIGN_BIT));
     }
     EACH_COPY (c)
@@ -302,6 +354,42 @@ FN void V(wave_each)(VREAL *x, int count, bool is_cosine)
                             0x1.11111111110bdp-7, -0x1.5555555555555p-3)));
     EACH_COPY (c)
         x[c] = (VREAL)((VBITS)x[c] ^ (VBITS)(r[c] + r[c] * squares[c] * series[c]));
+}
+
+/* x becomes its sine. Within an eighth of a turn of a multiple of pi / 2, both series are shorter,
+ * and the quadrant says which is which. */
+FN void V(sincos_each)(VREAL *x, VREAL *cosines, int count)
+{
+    VREAL shifted[MOST_COPIES], r[MOST_COPIES], squares[MOST_COPIES], odd[MOST_COPIES],
+        even[MOST_COPIES];
+
+    if (V(needs_more_pi)(x, count)) {
+        EACH_COPY (c)
+            cosines[c] = V(wave_by_libm)(x[c], true), x[c] = V(wave_by_libm)(x[c], false);
+        return;
+    }
+    EACH_COPY (c)
+        shifted[c] = V(fabs)(x[c]) * (2 * ONE_OVER_PI) + ROUNDER;
+    EACH_COPY (c)
+        r[c] = V(less_turns)(V(fabs)(x[c]), shifted[c] - ROUNDER, 0.5F), squares[c] = r[c] * r[c];
+    POLYNOMIAL(odd, squares,
+               PICK(LIST_OF(-0x1.99393ep-13F, 0x1.11071cp-7F, -0x1.555544p-3F),
+                    LIST_OF(0x1.5d8a49b9302e3p-33, -0x1.ae5e47f8b8ce2p-26, 0x1.71de3550ba79ep-19,
+                            -0x1.a01a019be41b1p-13, 0x1.111111110f708p-7, -0x1.5555555555548p-3)));
+    POLYNOMIAL(even, squares,
+               PICK(LIST_OF(0x1.99e1d4p-16F, -0x1.6c0c12p-10F, 0x1.55554ap-5F),
+                    LIST_OF(-0x1.8f9e6af5343f1p-37, 0x1.1ee9cbfc9de5cp-29, -0x1.27e4f7d9dd93dp-22,
+                            0x1.a01a019c6d651p-16, -0x1.6c16c16c14eacp-10, 0x1.555555555554ap-5)),
+               -0.5F, 1);
+    EACH_COPY (c) {
+        VREAL sine = r[c] + r[c] * squares[c] * odd[c];
+        VBITS is_odd = (VBITS)shifted[c] << HIGHEST_BIT,
+              sign = (VBITS)shifted[c] << (HIGHEST_BIT - 1);
+        vmask swaps = V(has_sign)(is_odd);
+
+        cosines[c] = (VREAL)((VBITS)V(select)(swaps, sine, even[c]) ^ ((sign ^ is_odd) & SIGN_BIT));
+        x[c] = (VREAL)((VBITS)V(select)(swaps, even[c], sine) ^ ((sign ^ (VBITS)x[c]) & SIGN_BIT));
+    }
 }
 
 FN void V(sin_each)(VREAL *x, int count)

@@ -33,7 +33,7 @@
 
 /* clang-format off */
 OF_ONE(acos) OF_ONE(asin) OF_ONE(atan) OF_ONE(tan) OF_TWO(atan2) OF_TWO(hypot)
-OF_ONE(acosh) OF_ONE(asinh) OF_ONE(atanh) OF_ONE(cosh) OF_ONE(sinh) OF_ONE(tanh)
+OF_ONE(acosh) OF_ONE(asinh) OF_ONE(atanh) OF_ONE(cosh) OF_ONE(sinh) 
 OF_ONE(exp2) OF_ONE(expm1) OF_ONE(log10) OF_ONE(log1p) OF_ONE(log2)
 OF_ONE(cbrt) OF_ONE(erf) OF_ONE(erfc)
     /* clang-format on */

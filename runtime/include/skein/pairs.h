@@ -62,7 +62,8 @@ typedef struct {
     const SkeinColumn *columns, *sums;
     int column_count, sum_count;
     bool keeps_last_values; /* of the inner loop's temporaries, which `finish` does not know */
-    /* If it can be culled on a GPU: */
+    int least_packed_rows;  /* for tables to pay even if every pair is taken, one way */
+                            /* If it can be culled on a GPU: */
     struct SkeinLoopKernel *gpu;
     const SkeinWord *parameters;
     int parameter_count;

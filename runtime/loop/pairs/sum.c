@@ -5,7 +5,13 @@
 #include <stdlib.h>
 
 /* Below these sizes the tables, or the sorting, cost more than they save. */
-enum { LEAST_MUTUAL = 80, LEAST_CULLED = 384, LEAST_PACKED_SOURCES = 256, LEAST_PACKED_ROWS = 24 };
+enum {
+    LEAST_MUTUAL = 80,
+    LEAST_CULLED = 384,
+    LEAST_PACKED_SOURCES = 256,
+    FEW_ROWS = 16,
+    MOST_CACHED_SOURCES = 1 << 20
+};
 /* For each compute unit. With fewer, a GPU takes all pairs sooner than the host sorts them. */
 enum { LEAST_CULLED_ON_GPU = 256 };
 
@@ -27,16 +33,22 @@ static bool may_cull(const Job *job)
            loop->trips <= UINT32_MAX;
 }
 
-/* Packing the sources costs about as much as two rows do, and rows come in fours. */
+/* Packed blocks of sources also stay in the cache. */
 static bool repays_packing(const Job *job)
 {
-    return job->loop->iterations >= LEAST_PACKED_ROWS;
+    const SkeinLoop *loop = job->loop;
+
+    return loop->iterations >= loop->pairs->least_packed_rows ||
+           (loop->iterations >= FEW_ROWS && loop->trips > MOST_CACHED_SOURCES);
 }
 
+/* Otherwise threads take rows, a grain at a time. */
 static bool suits_slices(const Job *job)
 {
     const SkeinLoop *loop = job->loop;
-    bool idles_threads = loop->iterations % job->device.threads != 0 && job->code->add_unpacked;
+    bool idles_threads = job->device.threads > 1 &&
+                         loop->iterations < FEW_ROWS * job->device.threads &&
+                         job->code->add_unpacked;
 
     return !job->device.gpu && loop->trips >= LEAST_PACKED_SOURCES &&
            (repays_packing(job) || idles_threads);
@@ -85,7 +97,7 @@ static bool run_job(Job *job)
         return false;
     if (packs_sources && tries_mutual)
         skein_job_join_sides(job);
-    job->reads_arrays = !repays_packing(job) && job->code->add_unpacked;
+    job->reads_arrays = job->loop->iterations < FEW_ROWS && job->code->add_unpacked;
     job->culls = tries_culling && skein_job_choose_keys(&keys, job);
     if (!job->culls)
         return (job->is_mutual ? !job->device.gpu : suits_slices(job)) && take_sums(job);
