@@ -113,24 +113,27 @@ static bool keep_kernel(const Translator *translator, KeptKernel *edited, const 
     return true;
 }
 
+/* A kernel for users to edit holds its arithmetic once for the CPU, and once for GPUs. */
 static KeptKernel generate(const Translator *translator, Kernel *kernel, const MarkedLoop *marked,
-                           const Inspection *inspection, bool is_kept)
+                           const Inspection *inspection, bool is_for_editing)
 {
     const Arguments *arguments = translator->arguments;
-    EmitOptions options = {is_kept || arguments->architecture->target != SKEIN_TARGET_CPU,
-                           arguments->debugs && !is_kept};
-    g_auto(Pairs) pairs = {0};
+    EmitOptions options = {is_for_editing || arguments->architecture->target != SKEIN_TARGET_CPU,
+                           arguments->debugs && !is_for_editing, is_for_editing};
+    g_auto(Pairs) pairs = {.obstacle = "the kernel is for editing"};
 
-    pairs_init(&pairs, kernel);
+    if (!is_for_editing)
+        pairs_init(&pairs, kernel);
 
     KernelText text = emit_kernel(kernel, inspection, &pairs, options);
     g_autofree char *print =
-        is_kept ? marked_loop_fingerprint(translator->unit, marked) : g_strdup("");
+        is_for_editing ? marked_loop_fingerprint(translator->unit, marked) : g_strdup("");
     char **captures = g_new0(char *, kernel->captures->len + 1);
 
     for (guint c = 0; c < kernel->captures->len; c++)
         captures[c] = g_strdup(g_array_index(kernel->captures, Capture, c).name);
-    report_kernel(kernel, &pairs, &text, arguments->verbosity);
+    if (!is_for_editing)
+        report_kernel(kernel, &pairs, &text, arguments->verbosity);
     return (KeptKernel){g_strconcat(print, kernel->zeroes_results ? "-zeroed" : "",
                                     arguments->is_strict ? "-strict" : "", NULL),
                         captures, text.lane_bytes, g_string_free(text.text, FALSE)};
@@ -166,16 +169,19 @@ static bool translate_kernel(Translator *translator, Kernel *kernel, const Marke
     g_autofree char *name =
         g_strdup_printf("skein_%s_%d", translator->prefix, translator->loop_count);
     g_autofree char *path = kept_path(translator, marked->pragma, kernel->location);
-    g_auto(KeptKernel) fresh = {0}, edited = {0};
+    g_auto(KeptKernel) fresh = {0}, editable = {0}, edited = {0};
     Inspection inspection;
 
     kernel_keep_strict_order(kernel);
     kernel_cheapen_quotients(kernel);
-    if (inspection_init(&inspection, kernel, error))
-        fresh = generate(translator, kernel, marked, &inspection, path != NULL);
+    if (inspection_init(&inspection, kernel, error)) {
+        if (path)
+            editable = generate(translator, kernel, marked, &inspection, true);
+        fresh = generate(translator, kernel, marked, &inspection, false);
+    }
     inspection_clear(&inspection);
     if (!fresh.text ||
-        (path && !keep_kernel(translator, &edited, &fresh, path, marked->pragma, error)))
+        (path && !keep_kernel(translator, &edited, &editable, path, marked->pragma, error)))
         return false;
     add_kernel(translator, edited.text ? &edited : &fresh, name, kernel->location,
                edited.text ? path : NULL);

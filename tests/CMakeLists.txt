@@ -51,7 +51,8 @@ function(add_python_tests folder)
   endforeach()
 endfunction()
 
-set(long_tests goose_loops_opencl goose_options_opencl goose_physics_opencl
+set(long_tests goose_control_opencl goose_guide_opencl goose_pairs_cuda_stand_in
+  goose_loops_opencl goose_options_opencl goose_physics_opencl
   transport_answers_cuda_stand_in transport_detectors_opencl)
 
 # The remaining arguments are its environment.
@@ -94,7 +95,8 @@ add_python_tests(runtime)
 set_tests_properties(devices PROPERTIES COST 1000)
 
 if(SKEIN_GOOSE)
-  add_python_tests(goose GPUS goose_gpu goose_memory goose_programs goose_quadruple goose_random
+  add_python_tests(goose GPUS goose_gpu goose_memory goose_pairs goose_programs goose_quadruple
+    goose_random
     OPENCL goose_control goose_guide goose_loops goose_options goose_physics
     # PoCL takes seconds to optimise each of their many kernels.
     OPENCL_SETTING POCL_EXTRA_BUILD_FLAGS=-cl-opt-disable)

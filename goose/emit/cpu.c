@@ -148,7 +148,7 @@ Shape emit_chunks(GString *out, const ChunkPlan *plan)
     bool inner = carries && kernel_prefers_inner_lanes(plan->kernel);
     Shape shape = emit_chunk(out, plan, inner ? carries : NULL, "LOOP");
 
-    if (carries && !inner && kernel_only_inner_loop(plan->kernel))
+    if (carries && !inner && !plan->has_one_chunk && kernel_only_inner_loop(plan->kernel))
         shape.has_second_chunk =
             emit_chunk(second, plan, carries, "LOOP_PART(along_trips)").lane_bytes <=
             shape.lane_bytes;

@@ -14,7 +14,7 @@ typedef struct {
 typedef struct {
     Kernel *kernel;
     const GArray *footprints;
-    bool marks_lines;
+    bool marks_lines, has_one_chunk;
 } ChunkPlan;
 
 /* How many blocks of iterations it pays to keep in flight. */

@@ -245,7 +245,7 @@ KernelText emit_kernel(Kernel *kernel, const Inspection *inspection, const Pairs
                        EmitOptions options)
 {
     g_autoptr(GArray) footprints = list_footprints(kernel);
-    const ChunkPlan plan = {kernel, footprints, options.marks_lines};
+    const ChunkPlan plan = {kernel, footprints, options.marks_lines, options.has_one_chunk};
     GString *out = g_string_new(NULL);
     Shape shape = emit_chunks(out, &plan);
 

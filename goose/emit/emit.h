@@ -7,6 +7,7 @@
 typedef struct {
     bool for_gpus;
     bool marks_lines; /* with the user's, for a debugger */
+    bool has_one_chunk;
 } EmitOptions;
 
 typedef struct {

@@ -4,7 +4,7 @@
 
 #include "goose/ir/build.h"
 
-enum { MOST_COLUMNS = 64, DEEPEST_TWIN = 10 };
+enum { MOST_COLUMNS = 64, MOST_VALUES = 1000, DEEPEST_TWIN = 10 };
 
 Value *term_as_stored(Graph *graph, Value *term)
 {
@@ -136,11 +136,14 @@ void pairs_find_columns(Pairs *pairs, Kernel *kernel)
     }
     if (!pairs->obstacle && !has_pairs)
         pairs->obstacle = "no sum depends on both counters";
-    if (!pairs->obstacle && pairs->columns->len > MOST_COLUMNS)
-        pairs->obstacle = "a pair reads too many values";
+    if (!pairs->obstacle &&
+        (pairs->columns->len > MOST_COLUMNS || g_hash_table_size(seen) > MOST_VALUES))
+        pairs->obstacle = "a pair reads or computes too many values";
     if (pairs->obstacle)
         return;
     join_twins(pairs, NULL);
-    if (!pairs_have_twins(pairs))
-        join_twins(pairs, seen);
+    EACH (const Column, column, pairs->columns)
+        if (are_subtracted(seen, column->of[SIDE_ROW], column->of[SIDE_SOURCE]))
+            return;
+    join_twins(pairs, seen);
 }

@@ -76,8 +76,9 @@ static Value *as_product(Kernel *kernel, const Value *quotient)
                  !has_root_of(&above, factor))
             return NULL;
     }
+    /* Each step then lies between the first factor and the last step, so none overflows early. */
     if (fixed)
-        product = multiply(graph, product, reciprocal_before_loop(kernel, fixed));
+        product = reciprocal_before_loop(kernel, fixed);
     for (int f = 0; f < below.count; f++) {
         Value *factor = below.of[f];
         bool is_root = is_call_of(factor, "sqrt");
@@ -89,7 +90,7 @@ static Value *as_product(Kernel *kernel, const Value *quotient)
                 multiply(graph, product, is_root ? inverse : multiply(graph, inverse, inverse));
         }
     }
-    return product;
+    return fixed ? multiply(graph, quotient->args[0], product) : product;
 }
 
 static Value *whole_power(Graph *graph, Value *base, int exponent)

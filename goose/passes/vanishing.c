@@ -2,27 +2,21 @@
  * sample of the data, decide the rest. */
 #include "goose/passes/pairs.h"
 
-/* Tests such as i != j leave out too few pairs. */
-static bool depends_on_order(const Value *condition)
-{
-    if (op_facts[condition->op].compares)
-        return !op_facts[condition->op].commutes && depends_on_both(condition);
-    for (int a = 0; a < 2 && condition->op >= OP_NOT && condition->args[a]; a++)
-        if (depends_on_order(condition->args[a]))
-            return true;
-    return false;
-}
-
 static bool may_vanish(const Value *value, GHashTable *known);
 
+/* For a condition: whether it tests an order. Tests such as i != j leave out too few pairs. */
 static bool judge(const Value *value, GHashTable *known)
 {
     const Value *a = value->args[0], *b = value->args[1], *c = value->args[2];
 
+    if (op_facts[value->op].compares)
+        return !op_facts[value->op].commutes;
+    if (value->type == TYPE_BOOL)
+        return may_vanish(a, known) || (b && may_vanish(b, known));
     switch (value->op) {
     case OP_SELECT:
-        return ((is_zero_constant(b) || is_zero_constant(c)) && depends_on_order(a)) || may_vanish(b, known) ||
-               may_vanish(c, known);
+        return ((is_zero_constant(b) || is_zero_constant(c)) && may_vanish(a, known)) ||
+               may_vanish(b, known) || may_vanish(c, known);
     case OP_MULTIPLY: return may_vanish(a, known) || may_vanish(b, known);
     case OP_ADD:
     case OP_SUBTRACT: return may_vanish(a, known) && may_vanish(b, known);

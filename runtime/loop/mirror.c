@@ -21,7 +21,7 @@ static bool note_scattered_run(void *context, const SkeinRun *run)
         return true;
     skein_widen(&span, run->address, run->stride, run->count);
 
-    Piece *piece = skein_page_record(&scatter->table, span.low);
+    Piece *piece = skein_page_record(&scatter->table, (int64_t)((uint64_t)span.low / PAGE_BYTES));
 
     if (!piece)
         return false;

@@ -28,9 +28,8 @@ static bool grow(PageTable *table)
     return true;
 }
 
-void *skein_page_record(PageTable *table, int64_t address)
+void *skein_page_record(PageTable *table, int64_t page)
 {
-    int64_t page = (int64_t)((uint64_t)address / PAGE_BYTES);
 
     if (2 * table->count >= table->room && !grow(table))
         return NULL;

@@ -83,7 +83,7 @@ typedef struct {
 } PageTable;
 
 /* NULL if there is no memory for it. */
-void *skein_page_record(PageTable *table, int64_t address);
+void *skein_page_record(PageTable *table, int64_t page);
 void skein_page_table_clear(PageTable *table);
 
 /* pieces.c */

@@ -12,8 +12,9 @@ typedef struct {
     const Survey *survey;
     const bool *suspect;
     int granule_bits;
+    int sheet_bits; /* of the bytes whose tags are one record */
     PageTable table;
-    int64_t page; /* the one last looked up, and its tags */
+    int64_t sheet; /* the one last looked up, and its tags */
     Tag *tags;
     bool contested;
 } Shadow;
@@ -21,13 +22,16 @@ typedef struct {
 /* False if the granule now shows a dependence, or there is no memory for its tag. */
 static bool mark(Shadow *shadow, uint64_t address, Tag own)
 {
-    if (!shadow->tags || shadow->page != (int64_t)(address / PAGE_BYTES)) {
-        shadow->page = (int64_t)(address / PAGE_BYTES);
-        shadow->tags = skein_page_record(&shadow->table, (int64_t)address);
+    int64_t sheet = (int64_t)(address >> shadow->sheet_bits);
+
+    if (!shadow->tags || shadow->sheet != sheet) {
+        shadow->sheet = sheet;
+        shadow->tags = skein_page_record(&shadow->table, sheet);
         if (!shadow->tags)
             return false;
     }
-    Tag *tag = &shadow->tags[address % PAGE_BYTES >> shadow->granule_bits], old = *tag;
+    Tag *tag = &shadow->tags[(address & ((1U << shadow->sheet_bits) - 1)) >> shadow->granule_bits],
+        old = *tag;
 
     if (old.touched) {
         own.iteration = old.iteration == own.iteration ? own.iteration : 0;
@@ -66,14 +70,19 @@ static bool mark_run(void *context, const SkeinRun *run)
 
 Verdict skein_judge_exactly(const Survey *survey, const bool *suspect)
 {
-    Shadow shadow = {.survey = survey, .suspect = suspect, .granule_bits = 3};
+    /* A few iterations would touch little of each page. */
+    enum { FEW_ITERATIONS = 1024 };
+    Shadow shadow = {.survey = survey,
+                     .suspect = suspect,
+                     .granule_bits = 3,
+                     .sheet_bits = survey->count <= FEW_ITERATIONS ? 7 : 12};
     int count = survey->loop->footprint_count;
     bool independent = true;
 
     for (int f = 0; f < count; f++)
         while (suspect[f] && survey->footprints[f].size < 1 << shadow.granule_bits)
             shadow.granule_bits--;
-    shadow.table.record_bytes = (PAGE_BYTES >> shadow.granule_bits) * sizeof(Tag);
+    shadow.table.record_bytes = sizeof(Tag) << (shadow.sheet_bits - shadow.granule_bits);
     for (int f = 0; f < count && independent; f++)
         if (suspect[f] && !survey->footprints[f].irregular)
             independent = skein_footprint_visit(&survey->footprints[f], f, mark_run, &shadow);

@@ -2,6 +2,19 @@
  * lanes. Those that are left over may do better with the inner loop's trips there. */
 #include "parts.h"
 
+/* Such a loop waits for memory, which delivers sooner to vectors that straddle fewer cache lines.
+ */
+static bool streams(const SkeinLoop *loop)
+{
+    enum { LEAST_BYTES = 1 << 24, MOST_OPERATIONS = 24 };
+
+    for (int f = 0; f < loop->footprint_count && loop->operations <= MOST_OPERATIONS; f++)
+        if (loop->footprints[f].written &&
+            loop->footprints[f].stride[0] * loop->iterations >= LEAST_BYTES)
+            return true;
+    return false;
+}
+
 SkeinSplit skein_split_iterations(const SkeinLoop *loop, const SkeinDevice *device)
 {
     /* Trips in the lanes need more loads, and their lanes must be added up afterwards. */
@@ -9,6 +22,8 @@ SkeinSplit skein_split_iterations(const SkeinLoop *loop, const SkeinDevice *devi
     SkeinSplit split = {{loop->chunk[device->width], loop->along_trips[device->width]},
                         loop->iterations};
 
+    if (device->width >= SKEIN_AVX512 && streams(loop))
+        split.chunks[0] = loop->chunk[SKEIN_AVX2];
     if (!split.chunks[1])
         return split;
     int64_t lanes = lanes_of(loop, device), left = loop->iterations % (lanes * loop->copies);

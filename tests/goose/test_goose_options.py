@@ -1,5 +1,7 @@
 """The options of the Goose guide, its built-in function, and kernels that the user keeps."""
 
+from pathlib import Path
+
 import pytest
 from commands import BIN, DEVICE, run
 
@@ -44,6 +46,7 @@ def test_roles_are_shown(build, flag):
     first, *lines = messages.splitlines()
     assert first.startswith("in.c:11: parallel loop over i, inner loops over j; ")
     roles = {line.split()[0]: set(line.replace(",", "").split()[1:]) for line in lines}
+    assert "no:" in roles.pop("packing")
     assert roles == {
         "result": {"pot[i]", "sum"},
         "ivar": {"x[i]"},
@@ -127,3 +130,15 @@ def test_assembly_for_other_hardware_is_passed_over(build, tmp_path):
     messages, output = build(clause='asmfile("old.vsm")')
     assert "old.vsm is not a kernel" in messages and output == "8 109\n"
     assert (tmp_path / "old.vsm").read_text() == "vlen 4\n"
+
+
+def test_a_kernel_that_was_edited_for_an_earlier_release_still_runs(tmp_path):
+    """Its edit weighs each source by 5 where the loop says 3."""
+    folder = Path(__file__).parent / "format_1"
+    (tmp_path / "kernel.c").write_bytes((folder / "kernel.txt").read_bytes())
+    source = (folder / "program.txt").read_text()
+    (tmp_path / "in.c").write_text(source)
+    (tmp_path / "edited.c").write_text(source.replace("3 * weight", "5 * weight"))
+    run(GOOSECC, "--goose-arch=all", "in.c", "-o", "goose", cwd=tmp_path)
+    run("cc", "edited.c", "-o", "cc", "-lm", cwd=tmp_path)
+    assert run(tmp_path / "goose").stdout == run(tmp_path / "cc").stdout

@@ -32,6 +32,13 @@ typedef struct {
     vmask may_hold, may_fail;
 } vdoubt;
 
+/* On x86 the portable code is only a last resort, and not worth compiling at length. */
+#if defined(__x86_64__) && !defined(__AVX2__)
+#define SPAN_FN LARGE_FN
+#else
+#define SPAN_FN FN
+#endif
+
 #define SPAN_ZERO ((vreal){0})
 
 FN vspan vspan_of(vreal low, vreal high, vmask wild)
@@ -65,7 +72,7 @@ FN vspan vspan_load(const f64 *low, int distance)
 }
 
 /* Each result goes through this, so that what could overflow its type is wild. */
-FN vspan vspan_within(vspan x, f64 low, f64 high)
+SPAN_FN vspan vspan_within(vspan x, f64 low, f64 high)
 {
     x.wild |= ~(VREAL_(le)(VREAL_(splat)(low < -SPAN_MAX ? -SPAN_MAX : low), x.low) &
                 VREAL_(le)(x.high, VREAL_(splat)(high > SPAN_MAX ? SPAN_MAX : high)));
@@ -87,7 +94,7 @@ FN vspan vspan_negate(vspan x)
     return (vspan){-x.high, -x.low, x.least, x.wild};
 }
 
-FN vspan vspan_add(vspan a, vspan b)
+SPAN_FN vspan vspan_add(vspan a, vspan b)
 {
     return vspan_of(a.low + b.low, a.high + b.high, a.wild | b.wild);
 }
@@ -97,7 +104,7 @@ FN vspan vspan_subtract(vspan a, vspan b)
     return vspan_add(a, vspan_negate(b));
 }
 
-FN vspan vspan_multiply(vspan a, vspan b)
+SPAN_FN vspan vspan_multiply(vspan a, vspan b)
 {
     vreal p = a.low * b.low, q = a.low * b.high, r = a.high * b.low, s = a.high * b.high;
 
@@ -119,7 +126,7 @@ FN vspan vspan_square(vspan x)
 }
 
 /* A divisor that a float would flush to zero counts as zero. */
-FN vspan vspan_divide(vspan a, vspan b)
+SPAN_FN vspan vspan_divide(vspan a, vspan b)
 {
     vmask clears_zero = VREAL_(lt)(VREAL_(splat)(FLT_MIN), VREAL_(max)(b.low, -b.high));
 
@@ -206,7 +213,7 @@ FN vspan vspan_blend(vmask mask, vspan a, vspan b)
                    VREAL_(select)(mask, a.least, b.least), (mask & a.wild) | (~mask & b.wild)};
 }
 
-FN vspan vspan_select(vdoubt condition, vspan a, vspan b)
+SPAN_FN vspan vspan_select(vdoubt condition, vspan a, vspan b)
 {
     return vspan_either(vspan_blend(condition.may_hold, a, b),
                         vspan_blend(condition.may_fail, b, a));
@@ -247,7 +254,7 @@ FN vmask span_is_below(vreal a, vreal b, bool or_equal)
     return or_equal ? VREAL_(le)(a + margin, b) : VREAL_(lt)(a + margin, b);
 }
 
-FN vdoubt vdoubt_lt(vspan a, vspan b)
+SPAN_FN vdoubt vdoubt_lt(vspan a, vspan b)
 {
     vmask wild = a.wild | b.wild;
 
