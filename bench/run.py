@@ -9,61 +9,14 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
 
+from loops import fields, goose, shapes, small_loops
 from shielding import thick_cask
-from timing import Comparison, Timer, compare, execute, native_flags, skip, whole_process
+from timing import Comparison, Timer, compare, skip, whole_process
 
 from ising import ising, small_lattices
 
 ROOT = Path(__file__).resolve().parent.parent
 EXAMPLES = ROOT / "examples"
-
-
-def loop_timer(program: Path, words: list[str], threads: int = 1) -> Timer:
-    """The programs time their own work, and print the seconds last."""
-    return lambda: float(execute(program, *words, threads=threads).split()[-1])
-
-
-def build_peers(source: Path, folder: Path) -> dict[str, Path]:
-    compilers = {"gcc": ["gcc"], "clang": ["clang-22", "-fveclib=libmvec"]}
-    styles = {"plain": "-UPEER_OPENMP", "OpenMP": "-DPEER_OPENMP"}
-    if not shutil.which("clang-22"):
-        skip("clang-22 is not installed, so gcc is the only peer of goosecc")
-        del compilers["clang"]
-    if "PEER_OPENMP" not in source.read_text():
-        del styles["OpenMP"]
-    peers = {}
-    for compiler, command in compilers.items():
-        for style, flag in styles.items():
-            peer = peers[f"{compiler}, {style}"] = folder / f"{compiler}-{style}"
-            execute(
-                *command, "-Ofast", *native_flags(), "-fopenmp", flag, source, "-o", peer, "-lm"
-            )
-    return peers
-
-
-def compare_loop(job: str, ours: Path, peers: dict[str, Path], words: list[str]) -> Comparison:
-    timers = {name: loop_timer(peer, words) for name, peer in peers.items()}
-    return compare(job, partial(loop_timer, ours, words), timers, rounds=5)
-
-
-def goose(binaries: Path, folder: Path) -> Iterator[Comparison]:
-    for source in sorted((EXAMPLES / "goose").glob("*.c")):
-        if "PEER_OPENMP" in source.read_text():
-            size = {"midpoint": 1 << 24, "mesh1d": 1 << 22}.get(source.stem, 4096)
-            execute(binaries / "goosecc", source, "-o", folder / "goose", "-lm")
-            peers = build_peers(source, folder)
-            yield compare_loop(source.stem, folder / "goose", peers, [str(size), "10"])
-
-
-def shapes(binaries: Path, folder: Path) -> Iterator[Comparison]:
-    source, ours = ROOT / "bench/shapes.c", folder / "goose"
-    execute(binaries / "goosecc", source, "-o", ours, "-lm")
-    peers = build_peers(source, folder)
-    for name in execute(ours).split():
-        yield compare_loop(name, ours, peers, [name])
-    for source in (EXAMPLES / f"goose/{name}.c" for name in ("s8", "s9", "tree")):
-        execute(binaries / "goosecc", "-Ofast", *native_flags(), source, "-o", ours, "-lm")
-        yield compare_loop(source.stem, ours, build_peers(source, folder), [])
 
 
 # Particles in a batch.
@@ -115,7 +68,9 @@ def transport(binaries: Path, folder: Path) -> Iterator[Comparison]:
 
 PARTS: dict[str, Callable[[Path, Path], Iterator[Comparison]]] = {
     "goose": goose,
+    "fields": fields,
     "shapes": shapes,
+    "small-loops": small_loops,
     "ising": ising,
     "small-lattices": small_lattices,
     "transport": transport,
@@ -139,8 +94,8 @@ def main() -> None:
         with tempfile.TemporaryDirectory() as folder:
             for row in PARTS[part](arguments.bin.resolve(), Path(folder)):
                 print(
-                    f"| {row.job} | {row.peer} | {row.peer_seconds * 1e3:.2f} "
-                    f"| {row.seconds * 1e3:.2f} | {row.peer_seconds / row.seconds:.2f} "
+                    f"| {row.job} | {row.peer} | {row.peer_seconds * 1e3:.4g} "
+                    f"| {row.seconds * 1e3:.4g} | {row.peer_seconds / row.seconds:.2f} "
                     f"| {row.seconds / row.two_thread_seconds:.2f} |",
                     flush=True,
                 )

@@ -2,11 +2,9 @@
  *
  * Usage: shapes [NAME]    Without a name, lists them. With one, prints its best time in seconds.
  */
-#include <math.h>
-#include <stdio.h>
-#include <stdlib.h>
+#include "best_time.h"
+
 #include <string.h>
-#include <time.h>
 
 enum { BODIES = 3000, SIDE = 1000, SMALL_SIDE = 300, ROWS = 200000, NEIGHBOURS = 40, BINS = 100 };
 
@@ -154,13 +152,20 @@ static void closest_pair(Data data, int n)
     data.c[0] = least + one + other;
 }
 
-static double *uniform_numbers(int count)
+/* A few probes in the field of very many bodies. */
+static void probes(Data data, int n)
 {
-    double *numbers = malloc(count * sizeof *numbers);
+#pragma goose parallel for
+    for (int i = 0; i < n; i++) {
+        double sum = 0;
 
-    for (int n = 0; n < count; n++)
-        numbers[n] = drand48();
-    return numbers;
+        for (int j = 0; j < ROWS; j++) {
+            double d[3];
+
+            sum += data.a[j] / sqrt(squared_distance(data.f[i], data.x[j], d));
+        }
+        data.c[i] = sum;
+    }
 }
 
 static Data make_data(void)
@@ -185,14 +190,6 @@ static Data make_data(void)
     return data;
 }
 
-static double now(void)
-{
-    struct timespec t;
-
-    clock_gettime(CLOCK_MONOTONIC, &t);
-    return (double)t.tv_sec + 1e-9 * (double)t.tv_nsec;
-}
-
 int main(int argc, char **argv)
 {
     static const struct {
@@ -208,7 +205,9 @@ int main(int argc, char **argv)
                   {"sparse", sparse, ROWS},
                   {"matrix_vector", matrix_vector, SIDE},
                   {"matrix_product", matrix_product, SMALL_SIDE},
-                  {"distances", distances, SIDE}};
+                  {"distances", distances, SIDE},
+                  {"one_probe", probes, 1},
+                  {"ten_probes", probes, 10}};
 
     for (size_t s = 0; s < sizeof shapes / sizeof *shapes; s++) {
         if (argc < 2)
@@ -216,15 +215,8 @@ int main(int argc, char **argv)
         if (argc < 2 || strcmp(argv[1], shapes[s].name) != 0)
             continue;
         Data data = make_data();
-        double best = 1e30;
 
-        for (int repeat = 0; repeat < 10; repeat++) {
-            double start = now();
-
-            shapes[s].run(data, shapes[s].n);
-            best = fmin(best, now() - start);
-        }
-        fprintf(stderr, "seconds %.9f\n", best);
+        PRINT_BEST_TIME(shapes[s].run(data, shapes[s].n));
     }
     return 0;
 }

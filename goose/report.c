@@ -77,14 +77,14 @@ static void report_methods(const Kernel *kernel, const Pairs *pairs, const GPtrA
     print_list("\n    libm     ", scalar);
     if (kernel->cheapened)
         fprintf(stderr, "\n    products in place of divisions and powers: %d", kernel->cheapened);
-    report_method("packing", pairs->obstacle,
+    report_method("packing", pairs->obstacle ? pairs->obstacle : pairs->why_only_listed,
                   "terms of one counter are computed once, into tables");
-    if (pairs->obstacle)
-        return;
     report_method("symmetry", pairs->why_not_mutual,
                   "each pair once, when both loops cover the same data");
     report_method("culling", pairs->why_not_culled,
-                  "tiles that add nothing are skipped, when most pairs add nothing");
+                  pairs->why_only_listed
+                      ? "trips that do nothing are skipped, when nearly all do nothing"
+                      : "tiles that add nothing are skipped, when most pairs add nothing");
 }
 
 void report_kernel(const Kernel *kernel, const Pairs *pairs, const KernelText *text, int level)

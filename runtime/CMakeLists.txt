@@ -4,8 +4,8 @@ add_library(skein STATIC
   device.c rsqrt.c vector.c
   loop/cpu.c loop/footprint.c loop/gpu.c loop/independence.c loop/indices.c loop/mirror.c loop/pages.c
   loop/pieces.c loop/run.c loop/shadow.c loop/split.c loop/survey.c
-  loop/pairs/boxes.c loop/pairs/gpu.c loop/pairs/order.c loop/pairs/sample.c loop/pairs/sum.c
-  loop/pairs/table.c loop/pairs/threads.c
+  loop/pairs/boxes.c loop/pairs/gpu.c loop/pairs/job.c loop/pairs/listed.c loop/pairs/order.c
+  loop/pairs/sample.c loop/pairs/sum.c loop/pairs/table.c loop/pairs/threads.c
   gpu/cache.c gpu/cuda.c gpu/gpu.c gpu/opencl.c)
 skein_embed_kernels(skein skein_dialect_text include/skein/dialect.h)
 skein_embed_kernels(skein skein_loop_kernel_text

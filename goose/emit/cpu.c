@@ -148,7 +148,7 @@ Shape emit_chunks(GString *out, const ChunkPlan *plan)
     bool inner = carries && kernel_prefers_inner_lanes(plan->kernel);
     Shape shape = emit_chunk(out, plan, inner ? carries : NULL, "LOOP");
 
-    if (carries && !inner && !plan->has_one_chunk && kernel_only_inner_loop(plan->kernel))
+    if (carries && !inner && !plan->has_one_chunk && kernel_even_inner_loop(plan->kernel))
         shape.has_second_chunk =
             emit_chunk(second, plan, carries, "LOOP_PART(along_trips)").lane_bytes <=
             shape.lane_bytes;
@@ -157,15 +157,10 @@ Shape emit_chunks(GString *out, const ChunkPlan *plan)
     return shape;
 }
 
-void emit_finish(GString *out, const ChunkPlan *plan, const Pairs *pairs, const char *sizes)
+void emit_scalar_chunk(GString *out, Emitter *emitter, const char *name,
+                       const char *more_parameters, const char *start)
 {
-    Emitter emitter;
-
-    emitter_init(&emitter, plan->kernel, plan->footprints, kernel_live_values(plan->kernel));
-    emitter.finished = pairs;
-    emitter.marks_lines = plan->marks_lines;
-    write_chunk(out, &emitter,
-                text(&emitter,
-                     "static void LOOP_PART(finish)(" CHUNK_PARAMETERS ", const char *sums)\n{\n%s",
-                     sizes));
+    write_chunk(out, emitter,
+                text(emitter, "static void LOOP_PART(%s)(" CHUNK_PARAMETERS ", %s)\n{\n%s", name,
+                     more_parameters, start));
 }

@@ -24,7 +24,8 @@ int choose_copies(const Kernel *kernel);
  * one named after LOOP_PART(along_trips). */
 Shape emit_chunks(GString *out, const ChunkPlan *plan);
 
-/* Defines the SkeinFinish LOOP_PART(finish). `sizes` declares SUMS and TILE. */
-void emit_finish(GString *out, const ChunkPlan *plan, const Pairs *pairs, const char *sizes);
+/* Defines LOOP_PART(name) as a SkeinChunk without vectors, and clears the emitter. */
+void emit_scalar_chunk(GString *out, Emitter *emitter, const char *name,
+                       const char *more_parameters, const char *start);
 
 #endif

@@ -201,7 +201,7 @@ static void emit_entry(GString *out, const ChunkPlan *plan, const Inspection *in
     enum { BLOCK_GRAIN = 64 };
     g_autoptr(GString) declarations = g_string_new(NULL);
     Kernel *kernel = plan->kernel;
-    const Loop *inner = kernel_only_inner_loop(kernel);
+    const Loop *inner = kernel_even_inner_loop(kernel);
     Emitter emitter;
 
     emitter_init(&emitter, kernel, plan->footprints, kernel_live_values(kernel));

@@ -168,22 +168,23 @@ static void emit_adder(GString *out, const ChunkPlan *plan, const Pairs *pairs, 
 void emit_pair_code(GString *out, const ChunkPlan *plan, const Pairs *pairs, Shape shape)
 {
     g_autofree char *sizes = sizes_text(pairs, shape.lane_bytes);
-    /* Then the trips' own values are known to fit the lanes. */
-    bool unpacked = shape.has_second_chunk || shape.lanes == LANES_INNER;
+    const char *parts[5] = {NULL}, **next = parts;
 
-    emit_adder(out, plan, pairs, pairs->shares, "add", sizes);
-    if (unpacked)
-        emit_adder(out, plan, pairs, pairs->increments, "add_unpacked", sizes);
+    if (pairs->why_only_listed)
+        emit_finder(out, plan, pairs, sizes), *next++ = "find";
+    else
+        emit_adder(out, plan, pairs, pairs->shares, *next++ = "add", sizes);
+    /* Then the trips' own values are known to fit the lanes. */
+    if (!pairs->why_only_listed && (shape.has_second_chunk || shape.lanes == LANES_INNER))
+        emit_adder(out, plan, pairs, pairs->increments, *next++ = "add_unpacked", sizes);
     if (!pairs->why_not_mutual)
-        emit_adder(out, plan, pairs, pairs->mutual_shares, "add_mutually", sizes);
+        emit_adder(out, plan, pairs, pairs->mutual_shares, *next++ = "add_mutually", sizes);
     if (!pairs->why_not_culled)
-        emit_pair_test(out, plan->kernel, pairs, sizes);
-    g_string_append_printf(out,
-                           "\nconst SkeinPairCode SKEIN_WIDTH_NAME(LOOP_PART(pairs)) = "
-                           "{LOOP_PART(add), %s, %s, %s};\n",
-                           pairs->why_not_mutual ? "NULL" : "LOOP_PART(add_mutually)",
-                           unpacked ? "LOOP_PART(add_unpacked)" : "NULL",
-                           pairs->why_not_culled ? "NULL" : "LOOP_PART(test)");
+        emit_pair_test(out, plan->kernel, pairs, sizes), *next = "test";
+    g_string_append(out, "\nconst SkeinPairCode SKEIN_WIDTH_NAME(LOOP_PART(pairs)) = {\n");
+    for (next = parts; *next; next++)
+        g_string_append_printf(out, "    .%s = LOOP_PART(%s),\n", *next, *next);
+    g_string_append(out, "};\n");
 }
 
 static void emit_packer(GString *out, const ChunkPlan *plan, const Pairs *pairs, Side side,
@@ -218,7 +219,16 @@ void emit_pair_ends(GString *out, const ChunkPlan *plan, const Pairs *pairs, int
 
     emit_packer(out, plan, pairs, SIDE_ROW, sizes);
     emit_packer(out, plan, pairs, SIDE_SOURCE, sizes);
-    emit_finish(out, plan, pairs, sizes);
+    if (pairs->why_only_listed) {
+        emit_listed_chunk(out, plan, pairs);
+        return;
+    }
+    Emitter emitter;
+
+    emitter_init(&emitter, plan->kernel, plan->footprints, kernel_live_values(plan->kernel));
+    emitter.finished = pairs;
+    emitter.marks_lines = plan->marks_lines;
+    emit_scalar_chunk(out, &emitter, "finish", "const char *sums", sizes);
 }
 
 static void write_gpu_source(GpuText *gpu, const Kernel *kernel, const Pairs *pairs, int lane_bytes)
@@ -278,7 +288,8 @@ static const char *number_text(const Emitter *entry, Type type)
 const char *describe_pairs(GString *out, Emitter *entry, const Pairs *pairs, int lane_bytes,
                            bool for_gpus)
 {
-    bool culls_on_gpus = for_gpus && !pairs->why_not_culled && !pairs->reads_tables;
+    bool culls_on_gpus =
+        for_gpus && !pairs->why_not_culled && !pairs->reads_tables && !pairs->why_only_listed;
     const char *gpu_fields = culls_on_gpus ? describe_gpu_pairs(out, entry, pairs, lane_bytes) : "";
 
     g_string_append(out, "    extern const SkeinPairCode SKEIN_CHUNKS(LOOP_PART(pairs));\n"
@@ -295,9 +306,14 @@ const char *describe_pairs(GString *out, Emitter *entry, const Pairs *pairs, int
         "};\n    const SkeinPairs pairs = {\n"
         "        .code = {SKEIN_PER_WIDTH(&, LOOP_PART(pairs))}, .pack = {LOOP_PART(pack0), "
         "LOOP_PART(pack1)},\n"
-        "        .finish = LOOP_PART(finish), .columns = columns, .column_count = %u,\n"
+        "        %s, .columns = columns, .column_count = %u,\n"
         "        .sums = sums, .sum_count = %u, .keeps_last_values = %d, .least_packed_rows = %d, "
         "%s};\n",
+        pairs->why_only_listed ? text(entry,
+                                      ".listed = LOOP_PART(listed), .trips_of = "
+                                      "LOOP_PART(trips_of), .is_skewed = %d, .needs_order = %d",
+                                      pairs->is_skewed, pairs->needs_order)
+                               : ".finish = LOOP_PART(finish)",
         pairs->columns->len, pairs->shares->len, pairs->keeps_last_values, pairs->least_packed_rows,
         gpu_fields);
     return text(entry, ".pairs = %s ? &pairs : NULL, ", emit_scalar(entry, pairs->assumption));

@@ -15,6 +15,12 @@ void emit_pair_ends(GString *out, const ChunkPlan *plan, const Pairs *pairs, int
 const char *describe_pairs(GString *out, Emitter *entry, const Pairs *pairs, int lane_bytes,
                            bool for_gpus);
 
+/* listed.c */
+/* Defines the SkeinFinder LOOP_PART(find). */
+void emit_finder(GString *out, const ChunkPlan *plan, const Pairs *pairs, const char *sizes);
+/* Defines LOOP_PART(listed) and LOOP_PART(trips_of). */
+void emit_listed_chunk(GString *out, const ChunkPlan *plan, const Pairs *pairs);
+
 /* spans.c: defines the SkeinTest LOOP_PART(test). */
 void emit_pair_test(GString *out, const Kernel *kernel, const Pairs *pairs, const char *sizes);
 

@@ -11,8 +11,7 @@ Value *term_as_stored(Graph *graph, Value *term)
     return term->type == TYPE_BOOL ? build_convert(graph, TYPE_I32, term) : term;
 }
 
-/* Whether it can be computed before the loop runs, knowing its own side's counter alone. */
-static bool is_term(const Kernel *kernel, Value *term)
+bool is_term(const Kernel *kernel, Value *term)
 {
     g_autoptr(GPtrArray) needed = g_ptr_array_new();
 
@@ -45,7 +44,8 @@ static void add_terms(Pairs *pairs, Kernel *kernel, GHashTable *seen, Value *val
         column.of[side_of(value)] = term_as_stored(&kernel->graph, value);
         g_array_append_val(pairs->columns, column);
         if (!is_term(kernel, value))
-            pairs->obstacle = "a load in the inner loop is guarded by a test on both counters";
+            pairs->obstacle =
+                "a value is loaded under a test on the other counter, or is written by the loop";
         return;
     }
     if (value->op < OP_CONVERT && !is_table_entry(value)) {

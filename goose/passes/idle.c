@@ -31,19 +31,28 @@ static double cycles_in(const GPtrArray *values, const Loop *loop)
     return cost.divider + cost.others;
 }
 
-Value *loop_busy_condition(Kernel *kernel, const Loop *loop)
+Value *loop_change_condition(Kernel *kernel, const Loop *loop, const GPtrArray *phis)
 {
-    g_autoptr(GPtrArray) live = kernel_live_values(kernel), tested = g_ptr_array_new();
+    g_autoptr(GArray) uses = kernel_uses(kernel);
     Graph *graph = &kernel->graph;
     Value *busy = build_bool(graph, false);
-    bool compares_reals = false;
 
-    for (int s = 0; s < loop->store_count; s++)
-        busy = build_binary(graph, OP_OR, busy, loop->stores[s].mask);
-    EACH_POINTER (const Value, phi, live)
+    EACH (const Use, use, uses)
+        if (use->scope == loop && use->written)
+            busy = build_binary(graph, OP_OR, busy, use->mask);
+    EACH_POINTER (const Value, phi, phis)
         if (phi->op == OP_PHI && phi->loop == loop && phi->type != TYPE_ORDER)
             busy =
                 build_binary(graph, OP_OR, busy, changes(graph, phi, phi->args[1], DEEPEST_CHOICE));
+    return busy;
+}
+
+Value *loop_busy_condition(Kernel *kernel, const Loop *loop)
+{
+    g_autoptr(GPtrArray) live = kernel_live_values(kernel), tested = g_ptr_array_new();
+    Value *busy = loop_change_condition(kernel, loop, live);
+    bool compares_reals = false;
+
     g_ptr_array_add(tested, busy);
     kernel_close_values(kernel, tested);
     EACH_POINTER (const Value, value, tested)

@@ -85,5 +85,12 @@ Loop *kernel_only_inner_loop(const Kernel *kernel)
             return NULL;
         loop = value->scope;
     }
+    return loop;
+}
+
+Loop *kernel_even_inner_loop(const Kernel *kernel)
+{
+    Loop *loop = kernel_only_inner_loop(kernel);
+
     return loop && loop->trips && !loop->trips->scope && !loop->running ? loop : NULL;
 }

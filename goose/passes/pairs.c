@@ -97,16 +97,19 @@ static bool add_sum(Pairs *pairs, Graph *graph, const Chain *chain)
     return !rewriter.failed;
 }
 
-static bool is_only_a_last_value(const Kernel *kernel, const Chain *chain)
+bool is_only_a_last_value(const Kernel *kernel, const GPtrArray *live, const Value *phi)
 {
     g_autoptr(GArray) uses = kernel_uses(kernel);
+    g_auto(Chain) chain = {0};
+
+    chain_init(&chain, kernel, live, phi);
 
     EACH (const Use, use, uses)
-        if (chain_has(chain, use->written) || chain_has(chain, use->mask) ||
-            chain_has(chain, use->place->index))
+        if (chain_has(&chain, use->written) || chain_has(&chain, use->mask) ||
+            chain_has(&chain, use->place->index))
             return false;
     EACH (const Shared, result, kernel->results)
-        if (result->rule != SKEIN_LAST && chain_has(chain, result->value))
+        if (result->rule != SKEIN_LAST && chain_has(&chain, result->value))
             return false;
     return true;
 }
@@ -132,7 +135,7 @@ static bool add_outcome(Pairs *pairs, Kernel *kernel, const GPtrArray *live, con
     }
     APPEND(pairs->outcomes, Outcome, carry->phi, first, -1);
     pairs->keeps_last_values = true;
-    return is_only_a_last_value(kernel, &chain);
+    return is_only_a_last_value(kernel, live, carry->phi);
 }
 
 static const char *find_outcomes(Pairs *pairs, Kernel *kernel)
@@ -143,7 +146,7 @@ static const char *find_outcomes(Pairs *pairs, Kernel *kernel)
     if (kernel->graph.is_strict)
         return "--goose-strict keeps the order of sums";
     if (!pairs->loop || pairs->loop->mask->scope)
-        return "it needs one inner loop, whose trips are the same in every iteration";
+        return "not all iterations make the same trips of one inner loop";
     EACH_POINTER (const Value, value, live)
         if (value->type == TYPE_F128)
             return "the precision is quadruple";
@@ -260,17 +263,45 @@ static const char *plan_culling(Pairs *pairs, Kernel *kernel)
     return pairs_have_twins(pairs) ? NULL : "the two loops have no coordinates in common";
 }
 
-void pairs_init(Pairs *pairs, Kernel *kernel)
+static void start(Pairs *pairs, Loop *loop)
 {
-    *pairs = (Pairs){.loop = kernel_only_inner_loop(kernel),
+    *pairs = (Pairs){.loop = loop,
                      .columns = g_array_new(FALSE, FALSE, sizeof(Column)),
                      .outcomes = g_array_new(FALSE, FALSE, sizeof(Outcome)),
                      .increments = g_ptr_array_new()};
+}
+
+static void try_listing(Pairs *pairs, Kernel *kernel)
+{
+    const char *reason = pairs->obstacle;
+
+    pairs_clear(pairs);
+    start(pairs, NULL);
+    pairs->why_not_mutual = reason;
+    pairs->why_not_culled = pairs_find_test(pairs, kernel);
+    if (!pairs->why_not_culled) {
+        pairs_find_columns(pairs, kernel);
+        pairs->why_not_culled = pairs->obstacle;
+    }
+    if (!pairs->why_not_culled) {
+        pairs->assumption = build_bool(&kernel->graph, true);
+        pairs->shares = pairs_build_shares(pairs, kernel, 0);
+        pairs->why_not_culled = plan_culling(pairs, kernel);
+    }
+    pairs->obstacle = pairs->why_not_culled ? reason : NULL;
+    pairs->why_only_listed = pairs->why_not_culled ? NULL : reason;
+}
+
+void pairs_init(Pairs *pairs, Kernel *kernel)
+{
+    start(pairs, kernel_even_inner_loop(kernel));
     pairs->obstacle = find_outcomes(pairs, kernel);
     if (!pairs->obstacle)
         pairs_find_columns(pairs, kernel);
-    if (pairs->obstacle)
+    if (pairs->obstacle) {
+        try_listing(pairs, kernel);
         return;
+    }
     pairs->loop->is_innermost = true;
     pairs->assumption = pairs->loop->mask;
     pairs->shares = shares_to_add(pairs, kernel, 0);

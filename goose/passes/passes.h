@@ -80,8 +80,11 @@ GArray *loop_carries(Kernel *kernel, const GPtrArray *live, const Loop *loop);
  * its trips can be shared out. Otherwise empty. */
 GArray *kernel_sliceable_sums(Kernel *kernel);
 
-/* idle.c: where a trip of an innermost loop changes anything, if it is worth a branch to skip the
- * others. Otherwise NULL. */
+/* idle.c */
+/* Where a trip of an innermost loop writes to memory, or changes one of the phis among these
+ * values. */
+Value *loop_change_condition(Kernel *kernel, const Loop *loop, const GPtrArray *phis);
+/* The same for all its phis, if it is worth a branch to skip the other trips. Otherwise NULL. */
 Value *loop_busy_condition(Kernel *kernel, const Loop *loop);
 
 /* lanes.c */
@@ -89,7 +92,9 @@ Value *loop_busy_condition(Kernel *kernel, const Loop *loop);
 GArray *kernel_inner_carries(Kernel *kernel);
 /* Whether those trips make better lanes than the iterations of the parallel loop do. */
 bool kernel_prefers_inner_lanes(const Kernel *kernel);
-/* The kernel's one inner loop, if it has no other and all iterations make the same trips. */
+/* The kernel's inner loop, if it has only one. */
 Loop *kernel_only_inner_loop(const Kernel *kernel);
+/* The same, if all iterations make the same trips. */
+Loop *kernel_even_inner_loop(const Kernel *kernel);
 
 #endif

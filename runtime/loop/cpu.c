@@ -11,6 +11,7 @@
 enum {
     CHUNKS_PER_THREAD = 16, /* so that a slow thread holds up little */
 
+    FINISH_OPERATIONS = 200, /* for a row whose sums are known */
     OPERATIONS_PER_COPIED_BYTE = 4
 };
 
@@ -19,7 +20,7 @@ constexpr double COPIES_SHARE_OF_MEMORY = 0.125;
 typedef struct {
     const SkeinLoop *loop;
     SkeinSplit split;
-    const char *sums; /* of a pair loop, or NULL */
+    const PairSums *sums;
     int64_t end, chunk_size, chunks, teams;
     SkeinPartial *partials;
     char *copies;
@@ -59,12 +60,6 @@ static void run_rows(const Launch *launch, int64_t first, int64_t end, SkeinPart
                     loop->result_count, shifts);
 }
 
-static void merge_partials(const SkeinLoop *loop, SkeinPartial *totals, const SkeinPartial *next)
-{
-    for (int r = 0; r < loop->result_count; r++)
-        skein_merge(&totals[r], next[r], loop->results[r].rule);
-}
-
 /* A row whose sums are not finite is run as it is written, since the shortcuts that were taken for
  * them may be to blame. */
 static void finish_rows(const Launch *launch, int64_t first, int64_t end, SkeinPartial *totals,
@@ -74,12 +69,13 @@ static void finish_rows(const Launch *launch, int64_t first, int64_t end, SkeinP
     SkeinPartial partials[loop->result_count + 1];
 
     for (bool is_finite = true; first < end; is_finite = !is_finite) {
-        int64_t change = skein_pairs_next_change(loop, launch->sums, first, end, is_finite);
+        int64_t change = skein_pairs_next_change(loop, launch->sums->cells, first, end, is_finite);
 
         if (change == first)
             continue;
         if (is_finite)
-            loop->pairs->finish(loop->captured, first, change, partials, shifts, launch->sums);
+            loop->pairs->finish(loop->captured, first, change, partials, shifts,
+                                launch->sums->cells);
         else
             run_rows(launch, first, change, partials, shifts);
         merge_partials(loop, totals, partials);
@@ -134,7 +130,12 @@ static void run_team(void *context, int64_t team, int worker)
                 end = least_of(first + launch->chunk_size, launch->end);
         SkeinPartial *partials = launch->partials + chunk * loop->result_count;
 
-        if (launch->sums)
+        if (launch->sums->listing)
+            skein_pairs_run_listed(
+                launch->sums->listing,
+                (SkeinStretch){first, least_of(first + launch->chunk_size, loop->iterations)},
+                launch->end, partials, shifts);
+        else if (launch->sums->cells)
             finish_rows(launch, first, end, partials, shifts);
         else
             run_rows(launch, first, end, partials, shifts);
@@ -210,7 +211,8 @@ static void form_teams(Launch *launch, int64_t *shifts, const Survey *survey)
         shifts[f] = skein_pieces_shift(pieces, count, &survey->footprints[f]);
 }
 
-int skein_loop_run_on_cpu(SkeinPartial *totals, Survey *survey, Verdict verdict, const char *sums)
+int skein_loop_run_on_cpu(SkeinPartial *totals, Survey *survey, Verdict verdict,
+                          const PairSums *sums)
 {
     const SkeinLoop *loop = survey->loop;
     int threads = survey->device->threads;
@@ -221,10 +223,11 @@ int skein_loop_run_on_cpu(SkeinPartial *totals, Survey *survey, Verdict verdict,
                      .sums = sums,
                      .end = loop->iterations,
                      .shifts = shifts};
-    bool has_grain = !sums && launch.split.at > 0;
+    bool has_tables = sums->cells || sums->listing, has_grain = !has_tables && launch.split.at > 0;
 
-    launch.chunk_size = chunk_size(loop->operations, has_grain ? grain_of(loop, survey->device) : 1,
-                                   loop->iterations, threads);
+    launch.chunk_size =
+        chunk_size(sums->cells ? fmin(loop->operations, FINISH_OPERATIONS) : loop->operations,
+                   has_grain ? grain_of(loop, survey->device) : 1, loop->iterations, threads);
     launch.teams = launch.chunks = divide_up(loop->iterations, launch.chunk_size);
     launch.partials = launch.chunks > 1
                           ? calloc(launch.chunks * loop->result_count + 1, sizeof(SkeinPartial))
@@ -232,10 +235,10 @@ int skein_loop_run_on_cpu(SkeinPartial *totals, Survey *survey, Verdict verdict,
     if (!launch.partials)
         return 0;
     /* Rows that are run beside finished ones come a few at a time. */
-    if (sums && launch.split.chunks[1])
+    if (has_tables && launch.split.chunks[1])
         launch.split.at = 0;
     memset(last_rows, 0, sizeof last_rows);
-    if (sums && loop->pairs->keeps_last_values)
+    if (has_tables && loop->pairs->keeps_last_values)
         run_last_rows(&launch, last_rows);
     if (verdict == LOOP_CONTESTED && launch.chunks > 1) {
         if (!skein_survey_is_tight(survey, true))

@@ -36,6 +36,13 @@ static inline int lanes_of(const SkeinLoop *loop, const SkeinDevice *device)
     return (16 << least_of(device->width, SKEIN_AVX512)) / loop->lane_bytes;
 }
 
+static inline void merge_partials(const SkeinLoop *loop, SkeinPartial *totals,
+                                  const SkeinPartial *next)
+{
+    for (int r = 0; r < loop->result_count; r++)
+        skein_merge(&totals[r], next[r], loop->results[r].rule);
+}
+
 static inline void empty_spans(SkeinSpan *spans, int count)
 {
     for (int f = 0; f < count; f++)
@@ -102,9 +109,10 @@ double skein_pieces_lay_out(Piece *pieces, size_t count, bool written, double of
 /* Of the piece that holds the footprint. */
 int64_t skein_pieces_shift(const Piece *pieces, size_t count, const SkeinFootprint *f);
 
-/* pairs/sum.c */
+/* pairs/ */
 typedef struct {
-    char *cells; /* a table for `finish`, which is then freed; or NULL */
+    char *cells;         /* a table for `finish`, or NULL */
+    struct Job *listing; /* or NULL */
     int threads;
     bool were_mutual, were_culled;
 } PairSums;
@@ -114,18 +122,24 @@ bool skein_pairs_may_pay(const SkeinLoop *loop);
 /* Takes the inner loop's sums beforehand, if it is a pair loop and that pays. With a GPU, one
  * thread at a time. */
 PairSums skein_pairs_sum(const SkeinLoop *loop, const SkeinDevice *device);
+void skein_pairs_clear(PairSums *sums);
+/* Runs some entries of the sorted rows, if they are among the first `rows`, and merges their
+ * results. */
+void skein_pairs_run_listed(struct Job *job, SkeinStretch entries, int64_t rows,
+                            SkeinPartial *totals, const int64_t *shifts);
 /* The first row in [first, end) for which it is not so that its sums are finite, or are not. */
 int64_t skein_pairs_next_change(const SkeinLoop *loop, const char *cells, int64_t first,
                                 int64_t end, bool is_finite);
 
 /* cpu.c */
-enum { CHUNK_OPERATIONS = 50000 }; /* less than this does not pay for waking a thread */
+enum { CHUNK_OPERATIONS = 100000 }; /* less than this does not pay for waking a thread */
 
 /* Iterations for each chunk. */
 int64_t skein_chunk_size(const SkeinLoop *loop, int64_t iterations, int threads);
 /* Makes the loop's stores, and merges its results into `totals`. Returns the number of threads that
  * it used, or 0 if there was no memory for it. */
-int skein_loop_run_on_cpu(SkeinPartial *totals, Survey *survey, Verdict verdict, const char *sums);
+int skein_loop_run_on_cpu(SkeinPartial *totals, Survey *survey, Verdict verdict,
+                          const PairSums *sums);
 
 /* split.c */
 /* Gives each chunk the iterations that fill its vectors best. */

@@ -225,9 +225,9 @@ bool skein_loop_run(const SkeinLoop *loop)
     PairSums sums = device.gpu ? run_on_gpu(totals, loop, &device) : skein_pairs_sum(loop, &device);
 
     if (!device.gpu || sums.cells) {
-        int threads = skein_loop_run_on_cpu(totals, &survey, verdict, sums.cells);
+        int threads = skein_loop_run_on_cpu(totals, &survey, verdict, &sums);
 
-        free(sums.cells);
+        skein_pairs_clear(&sums);
         if (threads == 0)
             return false;
         device.threads = threads > sums.threads ? threads : sums.threads;

@@ -61,7 +61,8 @@ int main(int argc, char **argv)
     fill(n > m ? n : m, argv[4]);
     cases[atoi(argv[1])](n, m);
     for (int i = 0; i < n; i++)
-        fwrite((double[]){out[i][0], out[i][1], out[i][2], out[i][3], counts[i], total}, 8, 6, file);
+        fwrite((double[]){out[i][0], out[i][1], out[i][2], out[i][3], counts[i], total},
+               8, 6, file);
     return fclose(file);
 }
 """
@@ -89,7 +90,9 @@ class Programs:
     def run(self, name, number, n, m, layout="uniform", **env):
         """Gives a row of results for each particle, and how the loop ran."""
         path = self.folder / "results"
-        result = run(self.folder / name, number, n, m, layout, path, env={"SKEIN_TRACE": "1", **env})
+        result = run(
+            self.folder / name, number, n, m, layout, path, env={"SKEIN_TRACE": "1", **env}
+        )
         return np.fromfile(path).reshape(n, -1), result.stderr
 
 

@@ -46,7 +46,7 @@ def test_roles_are_shown(build, flag):
     first, *lines = messages.splitlines()
     assert first.startswith("in.c:11: parallel loop over i, inner loops over j; ")
     roles = {line.split()[0]: set(line.replace(",", "").split()[1:]) for line in lines}
-    assert "no:" in roles.pop("packing")
+    assert all("no:" in roles.pop(method) for method in ("packing", "symmetry", "culling"))
     assert roles == {
         "result": {"pot[i]", "sum"},
         "ivar": {"x[i]"},

@@ -49,12 +49,25 @@ CASES = {
     ),
     "the sign of a zero difference": (
         "symmetric",
-        f"PAIRS {{ {DISTANCE} out[i][0] += atan2(d[1], d[0]) * exp(-r2) * log(1 + r2) * cos(d[2]); }}",
+        f"""PAIRS {{ {DISTANCE}
+            out[i][0] += atan2(d[1], d[0]) * exp(-r2) * log(1 + r2) * cos(d[2]); }}""",
     ),
     "a cut-off that reaches most pairs": (
         "symmetric",
         f"PAIRS {{ {DISTANCE} if (r2 < 1) out[i][0] += sin(d[0]) / sqrt(1 + r2); }}",
     ),
+}
+LISTED = {
+    "action and reaction": f"""ROWS for (j = i + 1; j < m; j++) {{ {DISTANCE}
+        if (r2 > reach * reach) continue;
+        f = q[i] * q[j] / (r2 + 1); total += f; counts[i]++; counts[j]++;
+        for (k = 0; k < 3; k++) out[i][k] += f * d[k], out[j][k] -= f * d[k]; }}
+        out[0][3] = f + r2 + j;""",
+    "a recurrence over earlier neighbours": f"""ROWS for (j = 0; j < i; j++) {{ {DISTANCE}
+        if (r2 <= reach * reach && kind[i] != kind[j]) out[i][0] = 0.5 * out[i][0] + j; }}""",
+    "the nearest neighbour of some": """ROWS if (kind[i]) { r = 9; for (j = 0; j < m; j++) {
+        r2 = apart(d, x[i], other[j]); if (r2 < h[j] * h[j] && r2 < r) r = r2, counts[i] = j; }
+        out[i][0] = r; }""",
 }
 CULLED = [name for name, (method, _) in CASES.items() if "culled" in method and "table" not in name]
 
@@ -67,6 +80,11 @@ def tolerance(name):
 def programs(tmp_path_factory):
     names = CULLED if ON_GPU else CASES
     return Programs(tmp_path_factory.mktemp("pairs"), [CASES[name][1] for name in names])
+
+
+@pytest.fixture(scope="module")
+def listed_programs(tmp_path_factory):
+    return Programs(tmp_path_factory.mktemp("listed"), LISTED.values())
 
 
 on_cpu = pytest.mark.skipif(ON_GPU, reason="a GPU only culls")
@@ -92,6 +110,19 @@ def test_answer_is_that_of_cc(programs, name):
 
 
 @on_cpu
+@pytest.mark.parametrize("name", LISTED)
+def test_idle_trips_are_skipped(listed_programs, name):
+    number = list(LISTED).index(name)
+    for layout in LAYOUTS:
+        expected, _ = listed_programs.run("cc", number, 3203, 3203, layout)
+        for width, threads in zip(WIDTHS[:3], "313", strict=False):
+            env = {"SKEIN_VECTOR": width, "OMP_NUM_THREADS": threads}
+            found, trace = listed_programs.run("goose", number, 3203, 3203, layout, **env)
+            assert_close(found, expected, 1e-12, (layout, env))
+            assert "culled" in trace or layout != "uniform", trace
+
+
+@on_cpu
 @pytest.mark.parametrize("number", [0, 1, 5])
 def test_results_repeat(programs, number):
     runs = [programs.run("goose", number, 3000, 3000, OMP_NUM_THREADS="5") for _ in range(4)]
@@ -108,7 +139,9 @@ def test_a_gpu_culls(programs, name):
     n = next(n for n in sizes if "culled" in programs.run("goose", number, n, n)[1])
     for layout in ("uniform", "lattice", "nan"):
         expected, _ = programs.run("goose", number, n, n, layout, SKEIN_DEVICE="cpu")
-        assert_close(programs.run("goose", number, n, n, layout)[0], expected, tolerance(name), layout)
+        assert_close(
+            programs.run("goose", number, n, n, layout)[0], expected, tolerance(name), layout
+        )
 
 
 def test_strict_gives_the_bits_of_cc(tmp_path):
@@ -131,7 +164,7 @@ def test_reasons_are_given(programs, tmp_path):
     assert "culling  no: a sum has no range in which it gets nothing" in programs.report
     cases = {
         "does more than sum": "PAIRS out[i][0] = 0.5 * out[i][0] + q[j];",
-        "trips are the same": "ROWS for (j = 0; j < i; j++) out[i][0] += q[j] * h[i];",
+        "the same trips": "ROWS for (j = 0; j < i; j++) out[i][0] += q[j] * h[i];",
         "share too little": "PAIRS out[i][0] += exp(q[i] * h[j]) * (h[i] - h[j]);",
     }
     report = Programs(tmp_path, list(cases.values())).report
@@ -142,7 +175,8 @@ def test_reasons_are_given(programs, tmp_path):
 @on_cpu
 def test_what_is_rounded_keeps_the_arithmetic_of_cc(tmp_path):
     case = """ROWS { f = 1 + i % 40; counts[i] = (int)(49 * f / (49 * box));
-        counts[i] += (int)cbrt(f * f * f) + (int)log10(pow(10, i % 20)) + (int)(f * f / sqrt(f * f)); }"""
+        counts[i] += (int)cbrt(f * f * f) + (int)log10(pow(10, i % 20));
+        counts[i] += (int)(f * f / sqrt(f * f)); }"""
     tiny = "ROWS total += 1e-312 * i / (1e-310 * box);"
     programs = Programs(tmp_path, [case, tiny])
     for number in range(2):

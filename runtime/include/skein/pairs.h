@@ -28,7 +28,12 @@ typedef void SkeinAdder(void *const *captured, const SkeinBatch *batch);
 typedef uint32_t SkeinTest(void *const *captured, const double *row, const double *group,
                            bool is_mutual);
 
+/* Lists the sources of a batch that pass the test of its first row, and returns how many they are.
+ * It takes whole vectors, and needs room for one more than all. */
+typedef int64_t SkeinFinder(void *const *captured, const SkeinBatch *batch, uint32_t *found);
+
 typedef struct {
+    SkeinFinder *find; /* in place of the adders, for a loop that is only listed */
     SkeinAdder *add;
     /* Adds to the sources' sums too. They and the rows are different whole tiles of one table. */
     SkeinAdder *add_mutually; /* or NULL */
@@ -44,6 +49,10 @@ typedef void SkeinPacker(void *const *captured, int64_t first, int64_t end, char
 /* As a SkeinChunk, but takes the inner loop's sums from a table. */
 typedef void SkeinFinish(void *const *captured, int64_t first, int64_t end, SkeinPartial *partials,
                          const int64_t *shifts, const char *sums);
+
+/* As a SkeinChunk of one iteration, which makes only these trips.  */
+typedef void SkeinListed(void *const *captured, int64_t first, int64_t end, SkeinPartial *partials,
+                         const int64_t *shifts, const uint32_t *trips, int64_t count);
 
 enum { SKEIN_ROWS, SKEIN_SOURCES };
 
@@ -63,7 +72,12 @@ typedef struct {
     int column_count, sum_count;
     bool keeps_last_values; /* of the inner loop's temporaries, which `finish` does not know */
     int least_packed_rows;  /* for tables to pay even if every pair is taken, one way */
-                            /* If it can be culled on a GPU: */
+    /* In place of `finish`, if the tables only serve to list the trips that do anything: */
+    SkeinListed *listed;
+    int64_t (*trips_of)(void *const *captured, int64_t row);
+    bool needs_order; /* so the trips must ascend */
+    bool is_skewed;   /* trip t of row n is source n + t, not source t */
+    /* If it can be culled on a GPU: */
     struct SkeinLoopKernel *gpu;
     const SkeinWord *parameters;
     int parameter_count;

@@ -20,7 +20,7 @@ typedef struct {
     int level_count;
 } Boxes;
 
-typedef struct {
+typedef struct Job {
     const SkeinLoop *loop;
     const SkeinPairCode *code;
     SkeinDevice device; /* with no more threads than the work repays */
@@ -31,6 +31,7 @@ typedef struct {
     bool culls;
     bool reads_arrays; /* of the program, where it can, instead of packing the sources */
     Boxes boxes[2];
+    uint32_t *orders[2]; /* the number that each entry had before it was sorted */
     _Atomic bool lacks_memory;
 } Job;
 
@@ -90,8 +91,19 @@ typedef struct {
     double centres[MOST_KEYS], scales[MOST_KEYS];
 } Keys;
 
-/* False if a sample of the pairs shows that culling would not pay. */
-bool skein_job_choose_keys(Keys *keys, const Job *job);
+/* False if a sample shows that more than this share of the pairs may add something. */
+bool skein_job_choose_keys(Keys *keys, const Job *job, double most_kept);
+
+/* job.c */
+/* Without cells. */
+Table skein_table_for(const SkeinLoop *loop, bool of_sums, int64_t count);
+void skein_job_init(Job *job, const SkeinLoop *loop, const SkeinDevice *device, int64_t sources);
+void skein_job_clear(Job *job);
+/* Sorts both sides and bounds their tiles. False if there is no memory. */
+bool skein_job_sort(Job *job, const Keys *keys);
+
+/* listed.c */
+PairSums skein_pairs_list(const SkeinLoop *loop, const SkeinDevice *device);
 
 /* order.c: the entries in an order that makes tiles, and groups of them, compact. May be NULL. */
 uint32_t *skein_table_order(const Table *table, const Job *job, const Keys *keys);

@@ -11,9 +11,6 @@ enum {
     SPREAD_SAMPLES = 15
 };
 
-/* Tiles reach further than their pairs do, so little is skipped above this. */
-constexpr double MOST_KEPT = 0.4;
-
 static int64_t pick(const Table *table, uint64_t number)
 {
     uint64_t mixed = (number + 1) * 0x9E3779B97F4A7C15U;
@@ -32,7 +29,7 @@ static void set_box(double *box, const Job *job, int side, int64_t at)
         set_bounds(box, job, c, number_at(&job->sides[side], c, at));
 }
 
-static bool keeps_few(const Job *job)
+static bool keeps_few(const Job *job, double most_kept)
 {
     double row[group_length(job)], group[group_length(job)];
     int kept = 0;
@@ -44,7 +41,7 @@ static bool keeps_few(const Job *job)
                     pick(&job->sides[SKEIN_SOURCES], sample + box));
         kept +=
             __builtin_popcount(job->code->test(job->loop->captured, row, group, job->is_mutual));
-        if (kept > MOST_KEPT * SAMPLED_PAIRS)
+        if (kept > most_kept * SAMPLED_PAIRS)
             return false;
     }
     return true;
@@ -133,10 +130,10 @@ static void list_keys(Keys *keys, const Job *job, bool probes)
     }
 }
 
-bool skein_job_choose_keys(Keys *keys, const Job *job)
+bool skein_job_choose_keys(Keys *keys, const Job *job, double most_kept)
 {
     *keys = (Keys){0};
-    if (!keeps_few(job))
+    if (!keeps_few(job, most_kept))
         return false;
     list_keys(keys, job, true);
     if (keys->count == 0)

@@ -15,6 +15,9 @@ enum {
 /* For each compute unit. With fewer, a GPU takes all pairs sooner than the host sorts them. */
 enum { LEAST_CULLED_ON_GPU = 256 };
 
+/* Tiles reach further than their pairs do, so little is skipped above this share. */
+constexpr double MOST_KEPT = 0.4;
+
 static bool may_be_mutual(const Job *job)
 {
     return job->code->add_mutually && job->loop->iterations == job->loop->trips &&
@@ -54,28 +57,6 @@ static bool suits_slices(const Job *job)
            (repays_packing(job) || idles_threads);
 }
 
-/* Gives the order of the rows, or NULL if there is no memory. */
-static uint32_t *sort_sides(Job *job, const Keys *keys)
-{
-    uint32_t *orders[2] = {NULL};
-    bool done = true;
-
-    for (int side = 0; done && side < (job->is_mutual ? 1 : 2); side++) {
-        orders[side] = skein_table_order(&job->sides[side], job, keys);
-        done = orders[side] && skein_table_reorder(&job->sides[side], job, orders[side], false) &&
-               skein_boxes_init(&job->boxes[side], job, &job->sides[side]);
-    }
-    if (job->is_mutual) {
-        job->sides[SKEIN_SOURCES] = job->sides[SKEIN_ROWS];
-        job->boxes[SKEIN_SOURCES] = job->boxes[SKEIN_ROWS];
-    }
-    free(orders[SKEIN_SOURCES]);
-    if (done)
-        return orders[SKEIN_ROWS];
-    free(orders[SKEIN_ROWS]);
-    return NULL;
-}
-
 static bool take_sums(Job *job)
 {
     if (!skein_table_allocate_zeros(&job->sums))
@@ -98,59 +79,37 @@ static bool run_job(Job *job)
     if (packs_sources && tries_mutual)
         skein_job_join_sides(job);
     job->reads_arrays = job->loop->iterations < FEW_ROWS && job->code->add_unpacked;
-    job->culls = tries_culling && skein_job_choose_keys(&keys, job);
+    job->culls = tries_culling && skein_job_choose_keys(&keys, job, MOST_KEPT);
     if (!job->culls)
         return (job->is_mutual ? !job->device.gpu : suits_slices(job)) && take_sums(job);
-    uint32_t *order = sort_sides(job, &keys);
-    bool done = order && take_sums(job) && skein_table_reorder(&job->sums, job, order, true);
-
-    free(order);
-    return done;
-}
-
-static Table empty_table(const SkeinLoop *loop, bool of_sums, int64_t count)
-{
-    const SkeinPairs *pairs = loop->pairs;
-
-    return (Table){of_sums ? pairs->sums : pairs->columns,
-                   of_sums ? pairs->sum_count : pairs->column_count,
-                   __builtin_ctz(SKEIN_LINE_BYTES / loop->lane_bytes), count, NULL};
+    return skein_job_sort(job, &keys) && take_sums(job) &&
+           skein_table_reorder(&job->sums, job, job->orders[SKEIN_ROWS], true);
 }
 
 bool skein_pairs_may_pay(const SkeinLoop *loop)
 {
-    return loop->pairs && (loop->trips >= LEAST_PACKED_SOURCES ||
-                           (loop->trips >= LEAST_MUTUAL && loop->trips == loop->iterations));
+    return loop->pairs && !loop->pairs->listed &&
+           (loop->trips >= LEAST_PACKED_SOURCES ||
+            (loop->trips >= LEAST_MUTUAL && loop->trips == loop->iterations));
 }
 
 PairSums skein_pairs_sum(const SkeinLoop *loop, const SkeinDevice *device)
 {
+    if (loop->pairs && loop->pairs->listed)
+        return device->gpu ? (PairSums){0} : skein_pairs_list(loop, device);
     if (!skein_pairs_may_pay(loop))
         return (PairSums){0};
-    Job job = {.loop = loop,
-               .code = loop->pairs->code[device->width],
-               .device = *device,
-               .tile = SKEIN_LINE_BYTES / loop->lane_bytes,
-               .lanes = lanes_of(loop, device),
-               .sides = {empty_table(loop, false, loop->iterations),
-                         empty_table(loop, false, loop->trips)},
-               .sums = empty_table(loop, true, loop->iterations)};
-    double affordable = loop->operations * (double)loop->iterations / (4 * CHUNK_OPERATIONS);
+    Job job;
+    PairSums sums = {0};
 
-    job.device.threads = (int)fmax(1, fmin(device->threads, affordable));
-
-    bool done = run_job(&job);
-
-    for (int side = 0; side < (job.is_mutual ? 1 : 2); side++) {
-        free(job.sides[side].cells);
-        for (int level = 0; level < job.boxes[side].level_count; level++)
-            free(job.boxes[side].levels[level]);
-    }
-    if (done)
-        return (PairSums){job.sums.cells, job.device.threads, job.is_mutual && !device->gpu,
+    skein_job_init(&job, loop, device, loop->trips);
+    if (run_job(&job)) {
+        sums = (PairSums){job.sums.cells, NULL, job.device.threads, job.is_mutual && !device->gpu,
                           job.culls};
-    free(job.sums.cells);
-    return (PairSums){0};
+        job.sums.cells = NULL;
+    }
+    skein_job_clear(&job);
+    return sums;
 }
 
 static bool tile_is_finite(const Table *sums, int64_t first)
@@ -171,7 +130,7 @@ static bool tile_is_finite(const Table *sums, int64_t first)
 int64_t skein_pairs_next_change(const SkeinLoop *loop, const char *cells, int64_t first,
                                 int64_t end, bool is_finite)
 {
-    Table sums = empty_table(loop, true, loop->iterations);
+    Table sums = skein_table_for(loop, true, loop->iterations);
 
     int64_t tile = 1 << sums.tile_bits;
 
