@@ -68,7 +68,24 @@ static void emit_block(Emitter *emitter)
     emit_result_updates(emitter);
 }
 
-static void write_blocks(GString *out, const Emitter *emitter)
+/* A store whose vectors can be aligned by a short first block, or NULL. No bit of any result may
+ * depend on which iterations share a vector, since addresses change from run to run. */
+static const Place *store_to_align(const Emitter *emitter)
+{
+    const Loop *loop = emitter->kernel->loop;
+
+    EACH_POINTER (const Value, value, emitter->live)
+        if (value->op == OP_PHI || value->op == OP_RSQRT ||
+            (value->op == OP_CARRIED && is_real(value)) || has_trait(value, MATH_APPROXIMATE))
+            return NULL;
+    for (const Store *store = loop->stores; store < loop->stores + loop->store_count; store++)
+        if (!store->place->index && store->place->stride[0] &&
+            is_integer_constant(store->place->stride[0], store->place->storage.size))
+            return store->place;
+    return NULL;
+}
+
+static void write_blocks(GString *out, Emitter *emitter)
 {
     const char *block = emitter_body(emitter, emitter->kernel->loop)->str;
 
@@ -76,18 +93,26 @@ static void write_blocks(GString *out, const Emitter *emitter)
         g_string_append_printf(out, "    for (i64 n0 = first; n0 < end; n0++) {\n%s    }\n", block);
         return;
     }
-    g_string_append_printf(out, "    enum { BLOCK = %d * LANES };\n    i64 n0 = first;\n",
+    const Place *aligned = store_to_align(emitter);
+
+    g_string_append_printf(out,
+                           "    enum { BLOCK = %d * LANES };\n    i64 n0 = first, stop = end;\n",
                            emitter->copies);
+    if (aligned)
+        g_string_append_printf(
+            out, "    if (end - first > 32 * BLOCK) stop = first + -(u64)(%s) / %d %% LANES;\n",
+            emit_address(emitter, aligned, 0, -1), aligned->storage.size);
+    g_string_append(out, "    for (; n0 < end; n0 = stop, stop = end) {\n");
     /* Where a block is little work, full ones get a copy without masks. */
     if (!has_inner_loop(emitter->live))
         g_string_append_printf(out,
-                               "    for (; end - n0 >= BLOCK; n0 += BLOCK) {\n"
+                               "    for (; stop - n0 >= BLOCK; n0 += BLOCK) {\n"
                                "        const int count = BLOCK;\n%s    }\n",
                                block);
     g_string_append_printf(
         out,
-        "    for (; n0 < end; n0 += BLOCK) {\n"
-        "        const int count = end - n0 < BLOCK ? end - n0 : BLOCK;\n%s    }\n",
+        "    for (; n0 < stop; n0 += BLOCK) {\n"
+        "        const int count = stop - n0 < BLOCK ? stop - n0 : BLOCK;\n%s    }\n    }\n",
         block);
 }
 
@@ -153,7 +178,7 @@ Shape emit_chunks(GString *out, const ChunkPlan *plan)
             emit_chunk(second, plan, carries, "LOOP_PART(along_trips)").lane_bytes <=
             shape.lane_bytes;
     if (shape.has_second_chunk)
-        g_string_append(out, second->str);
+        g_string_append_printf(out, "\n#if SKEIN_TUNED%s#endif\n", second->str);
     return shape;
 }
 

@@ -9,7 +9,8 @@
 #include "goose/emit/pairs.h"
 
 /* The order of the statements interleaves the copies and walks memory upwards, so gcc is told to
- * keep it. Before version 12 the pragma would drop the options of the command line. */
+ * keep it. Before version 12 the
+ * pragma would drop the options of the command line. */
 void emit_preamble(GString *out, int lane_bytes)
 {
     g_string_append_printf(
@@ -190,7 +191,8 @@ static const char *describe_second_chunk(GString *out, Emitter *emitter, Shape s
     if (!shape.has_second_chunk)
         return "";
     g_string_append(out, "    SkeinChunk SKEIN_CHUNKS(LOOP_PART(along_trips));\n");
-    return text(emitter, ".along_trips = {SKEIN_CHUNKS(LOOP_PART(along_trips))}, .copies = %d, ",
+    return text(emitter,
+                ".along_trips = {SKEIN_TUNED_CHUNKS(LOOP_PART(along_trips))}, .copies = %d, ",
                 shape.copies);
 }
 

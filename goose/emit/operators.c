@@ -80,11 +80,16 @@ const char *fold_text(const Emitter *emitter, int rule, Type type, bool wide, co
 
 void emit_lane_fold(Emitter *emitter, GString *out, int rule, Type type, const char *vector)
 {
+    if (type != TYPE_F128) {
+        g_string_append_printf(out, "        FOLD_LANES(%s, %s);\n", vector,
+                               fold_text(emitter, rule, type, true, vector, "swapped"));
+        return;
+    }
     const char *swapped =
         lanewise_text(emitter, type, lane_text(emitter, type, vector, "lane ^ half"));
 
     g_string_append_printf(out,
-                           "        UNROLL for (int half = LANES / 2; half > 0; half /= 2)\n"
+                           "        for (int half = LANES / 2; half > 0; half /= 2)\n"
                            "            %s = %s;\n",
                            vector, fold_text(emitter, rule, type, true, vector, swapped));
 }

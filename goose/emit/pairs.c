@@ -168,15 +168,19 @@ static void emit_adder(GString *out, const ChunkPlan *plan, const Pairs *pairs, 
 void emit_pair_code(GString *out, const ChunkPlan *plan, const Pairs *pairs, Shape shape)
 {
     g_autofree char *sizes = sizes_text(pairs, shape.lane_bytes);
-    const char *parts[5] = {NULL}, **next = parts;
+    const char *parts[4] = {NULL}, **next = parts, *tuned = "";
 
     if (pairs->why_only_listed)
         emit_finder(out, plan, pairs, sizes), *next++ = "find";
     else
         emit_adder(out, plan, pairs, pairs->shares, *next++ = "add", sizes);
     /* Then the trips' own values are known to fit the lanes. */
-    if (!pairs->why_only_listed && (shape.has_second_chunk || shape.lanes == LANES_INNER))
-        emit_adder(out, plan, pairs, pairs->increments, *next++ = "add_unpacked", sizes);
+    if (!pairs->why_only_listed && (shape.has_second_chunk || shape.lanes == LANES_INNER)) {
+        g_string_append(out, "\n#if SKEIN_TUNED");
+        emit_adder(out, plan, pairs, pairs->increments, "add_unpacked", sizes);
+        g_string_append(out, "#endif\n");
+        tuned = "#if SKEIN_TUNED\n    .add_unpacked = LOOP_PART(add_unpacked),\n#endif\n";
+    }
     if (!pairs->why_not_mutual)
         emit_adder(out, plan, pairs, pairs->mutual_shares, *next++ = "add_mutually", sizes);
     if (!pairs->why_not_culled)
@@ -184,7 +188,7 @@ void emit_pair_code(GString *out, const ChunkPlan *plan, const Pairs *pairs, Sha
     g_string_append(out, "\nconst SkeinPairCode SKEIN_WIDTH_NAME(LOOP_PART(pairs)) = {\n");
     for (next = parts; *next; next++)
         g_string_append_printf(out, "    .%s = LOOP_PART(%s),\n", *next, *next);
-    g_string_append(out, "};\n");
+    g_string_append_printf(out, "%s};\n", tuned);
 }
 
 static void emit_packer(GString *out, const ChunkPlan *plan, const Pairs *pairs, Side side,

@@ -105,7 +105,7 @@ def test_answer_is_that_of_cc(programs, name):
                 assert_close(found, expected, tolerance(name), (n, m, layout, env))
                 if n == m > 500 and layout == "uniform":
                     assert trace.strip().endswith(CASES[name][0]), trace
-                if n == 3 and threads == "3" and "floats" not in name:
+                if n == 3 and threads == "3" and width != "portable" and "floats" not in name:
                     assert "threads: 1" not in trace, trace
 
 

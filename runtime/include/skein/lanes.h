@@ -40,28 +40,45 @@ typedef i64 vi64 __attribute__((vector_size(8 * LANES)));
 typedef u64 vu64 __attribute__((vector_size(8 * LANES)));
 #endif
 
-#define TWO_LANES(a, at) a[at], a[(at) + 1]
-#define FOUR_LANES(a, at) TWO_LANES(a, at), TWO_LANES(a, (at) + 2)
-#define EIGHT_LANES(a, at) FOUR_LANES(a, at), FOUR_LANES(a, (at) + 4)
+/* FOR_LANES lists F(lane, x) for every lane, and FOR_HALVES runs F(distance, ...) for each power of
+ * two below LANES. Loops would do the same, but take gcc far longer to compile. */
+#define TWO_LANES(F, at, x) F(at, x), F(at + 1, x)
+#define FOUR_LANES(F, at, x) TWO_LANES(F, at, x), TWO_LANES(F, at + 2, x)
+#define EIGHT_LANES(F, at, x) FOUR_LANES(F, at, x), FOUR_LANES(F, at + 4, x)
 #if LANES == 2
-#define LANES_OF(a) TWO_LANES(a, 0)
+#define FOR_LANES(F, x) TWO_LANES(F, 0, x)
+#define FOR_HALVES(F, ...) F(1, __VA_ARGS__)
 #elif LANES == 4
-#define LANES_OF(a) FOUR_LANES(a, 0)
+#define FOR_LANES(F, x) FOUR_LANES(F, 0, x)
+#define FOR_HALVES(F, ...) F(2, __VA_ARGS__) F(1, __VA_ARGS__)
 #elif LANES == 8
-#define LANES_OF(a) EIGHT_LANES(a, 0)
+#define FOR_LANES(F, x) EIGHT_LANES(F, 0, x)
+#define FOR_HALVES(F, ...) F(4, __VA_ARGS__) F(2, __VA_ARGS__) F(1, __VA_ARGS__)
 #else
-#define LANES_OF(a) EIGHT_LANES(a, 0), EIGHT_LANES(a, 8)
+#define FOR_LANES(F, x) EIGHT_LANES(F, 0, x), EIGHT_LANES(F, 8, x)
+#define FOR_HALVES(F, ...) F(8, __VA_ARGS__) F(4, __VA_ARGS__) F(2, __VA_ARGS__) F(1, __VA_ARGS__)
 #endif
 
-/* The vector of type T whose lane number `lane` is `expression`. gcc builds a vector from a list in
- * far fewer steps than lane by lane. */
-#define LANEWISE(T, expression)                                                                    \
+/* The vector of type T whose lane number `lane` is `expression`. */
+#define LANEWISE(T, expression) ((T){FOR_LANES(IN_LANE, (expression))})
+#define IN_LANE(number, expression)                                                                \
     ({                                                                                             \
-        __typeof__((T){0}[0]) lanewise_[LANES];                                                    \
-        UNROLL for (int lane = 0; lane < LANES; lane++)                                            \
-            lanewise_[lane] = (expression);                                                        \
-        (T){LANES_OF(lanewise_)};                                                                  \
+        enum { lane = number };                                                                    \
+        expression;                                                                                \
     })
+
+/* Leaves the fold of all lanes in each. `expression` folds the vector with `swapped`. */
+#define FOLD_LANES(vector, expression)                                                             \
+    do {                                                                                           \
+        FOR_HALVES(FOLD_STEP, vector, expression)                                                  \
+    } while (0)
+#define FOLD_STEP(distance, vector, expression)                                                    \
+    {                                                                                              \
+        const __auto_type swapped =                                                                \
+            __builtin_shufflevector(vector, vector, FOR_LANES(OTHER_LANE, distance));              \
+        vector = expression;                                                                       \
+    }
+#define OTHER_LANE(number, distance) (number) ^ (distance)
 
 /* Whether T_fma is one instruction. */
 #if defined(__FMA__) || defined(__ARM_FEATURE_FMA)
@@ -133,12 +150,19 @@ FN int vmask_last(vmask mask)
     {                                                                                              \
         return LANEWISE(v##S, (S)lane);                                                            \
     }                                                                                              \
+    LARGE_FN __attribute__((pure)) v##S v##S##_load_some(const char *address, i64 stride,          \
+                                                         vmask mask)                               \
+    {                                                                                              \
+        return LOAD_LANES(v##S, S, address + lane * stride, mask);                                 \
+    }                                                                                              \
     FN v##S v##S##_load(const char *address, i64 stride, vmask mask)                               \
     {                                                                                              \
         v##S value;                                                                                \
         if (stride == sizeof(S) && v##S##_load_packed(&value, address, mask))                      \
             return value;                                                                          \
-        return LOAD_LANES(v##S, S, address + lane * stride, mask);                                 \
+        if (vmask_bits(mask) != ALL_LANES)                                                         \
+            return v##S##_load_some(address, stride, mask);                                        \
+        return LANEWISE(v##S, *(const S *)(address + lane * stride));                              \
     }                                                                                              \
     FN void v##S##_store(char *address, i64 stride, v##S value, vmask mask)                        \
     {                                                                                              \

@@ -69,6 +69,19 @@ typedef void SkeinChunk(void *const *captured, int64_t first, int64_t end, Skein
 #endif
 #define SKEIN_CHUNKS(f) SKEIN_PER_WIDTH(, f)
 
+/* On x86 the portable code is only a last resort, and not worth compiling at length. */
+#ifdef __x86_64__
+#define SKEIN_TUNED_CHUNKS(f)                                                                      \
+    NULL, SKEIN_JOIN(f, avx2), SKEIN_JOIN(f, avx512), SKEIN_JOIN(f, avx512)
+#else
+#define SKEIN_TUNED_CHUNKS SKEIN_CHUNKS
+#endif
+#if defined(__x86_64__) && !defined(__AVX2__)
+#define SKEIN_TUNED 0
+#else
+#define SKEIN_TUNED 1
+#endif
+
 /* A name for a part of the kernel named LOOP. */
 #define LOOP_PART(name) SKEIN_JOIN(LOOP, name)
 

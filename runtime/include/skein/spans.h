@@ -6,6 +6,7 @@
 #define SKEIN_SPANS_H
 
 #include <skein/lane_math.h>
+#include <skein/loop.h>
 
 #if LANE_BYTES == 8
 typedef f64 SpanReal;
@@ -32,11 +33,10 @@ typedef struct {
     vmask may_hold, may_fail;
 } vdoubt;
 
-/* On x86 the portable code is only a last resort, and not worth compiling at length. */
-#if defined(__x86_64__) && !defined(__AVX2__)
-#define SPAN_FN LARGE_FN
-#else
+#if SKEIN_TUNED
 #define SPAN_FN FN
+#else
+#define SPAN_FN LARGE_FN
 #endif
 
 #define SPAN_ZERO ((vreal){0})
