@@ -11,7 +11,7 @@ from timing import Comparison, Timer, compare, execute, native_flags, skip
 BENCH = Path(__file__).resolve().parent
 EXAMPLES = BENCH.parent / "examples/goose"
 PROGRAMS = [path for path in sorted(EXAMPLES.glob("*.c")) if "PEER_OPENMP" in path.read_text()]
-SMALL_SIZES = (1, 4, 7, 12, 17, 33, 64, 100, 250, 1001)
+SMALL_SIZES = (1, 4, 7, 12, 17, 33, 64, 80, 100, 250, 1001)
 SECONDS_ALLOWED_FOR_A_CALL = 1e-7
 
 

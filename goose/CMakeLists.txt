@@ -16,7 +16,8 @@ add_library(skein_goose STATIC
   passes/chain.c passes/columns.c passes/costs.c passes/demands.c passes/dependences.c
   passes/extrema.c passes/idle.c passes/inspection.c passes/lanes.c passes/listing.c passes/pairs.c passes/plans.c
   passes/quotients.c passes/results.c passes/symmetry.c passes/trips.c passes/vanishing.c
-  emit/cpu.c emit/emit.c emit/emitter.c emit/footprints.c emit/gpu.c emit/inspector.c emit/listed.c emit/loops.c
+  emit/cpu.c emit/emit.c emit/emitter.c emit/footprints.c emit/gpu.c emit/inspector.c emit/listed.c emit/long_operations.c
+  emit/loops.c
   emit/memory.c emit/operators.c emit/pairs.c emit/results.c emit/spans.c emit/values.c)
 target_include_directories(skein_goose SYSTEM PRIVATE ${LIBCLANG_INCLUDE_DIR})
 target_link_libraries(skein_goose PUBLIC skein_common PRIVATE ${LIBCLANG_LIBRARY})

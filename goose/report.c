@@ -68,10 +68,8 @@ static void report_methods(const Kernel *kernel, const Pairs *pairs, const GPtrA
 
     EACH_POINTER (const Value, value, live)
         if (value->op == OP_CALL && value->scope && value->type != TYPE_F128)
-            add_once(has_trait(value, MATH_ON_LANES) &&
-                             (value->demand != DEMAND_EXACT || !has_trait(value, MATH_APPROXIMATE))
-                         ? functions
-                         : scalar,
+            add_once(math_runs_on_lanes(value->function, value->type, value->demand) ? functions
+                                                                                     : scalar,
                      value->function->name);
     print_list("\n    vector   ", functions);
     print_list("\n    libm     ", scalar);

@@ -100,7 +100,7 @@ static void write_blocks(GString *out, Emitter *emitter)
                            emitter->copies);
     if (aligned)
         g_string_append_printf(
-            out, "    if (end - first > 32 * BLOCK) stop = first + -(u64)(%s) / %d %% LANES;\n",
+            out, "    if (end - first > 128 * BLOCK) stop = first + -(u64)(%s) / %d %% LANES;\n",
             emit_address(emitter, aligned, 0, -1), aligned->storage.size);
     g_string_append(out, "    for (; n0 < end; n0 = stop, stop = end) {\n");
     /* Where a block is little work, full ones get a copy without masks. */

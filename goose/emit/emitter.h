@@ -76,10 +76,16 @@ const char *lane_text(const Emitter *emitter, Type type, const char *vector, con
 /* Of a value that is computed from these arguments alone. */
 const char *operation_text(const Emitter *emitter, const Value *value, int copy,
                            const char *const *args);
-/* Whether all copies of the value come from one call, of a function whose name ends in _each. */
-bool is_batched(const Emitter *emitter, const Value *value);
 /* Writes statements that leave the fold of all its lanes in each lane of a variable. */
 void emit_lane_fold(Emitter *emitter, GString *out, int rule, Type type, const char *vector);
+
+/* long_operations.c */
+/* Whether all copies of the value come from one call, of a function whose name ends in _each. */
+bool is_batched(const Emitter *emitter, const Value *value);
+/* Makes that call, which leaves them in the array named `each` and the value's id. */
+void emit_batch(Emitter *emitter, const Value *value, int copies);
+/* What follows T_rsqrt in the name of the function for this copy. */
+const char *rsqrt_variant(const Emitter *emitter, const Value *value, int copy);
 
 /* values.c: these write whatever the value needs, and return an expression. */
 const char *emit_value(Emitter *emitter, const Value *value, int copy);
@@ -90,6 +96,8 @@ const char *emit_active(Emitter *emitter, const Value *condition, const Loop *sc
 const char *emit_any_active(Emitter *emitter, const Value *condition);
 /* The number of the trip that the copy's first lane makes. */
 const char *trip_text(const Emitter *emitter, int depth, int copy);
+/* For a debugger, if the emitter marks lines. */
+void emit_line_mark(Emitter *emitter, const Value *value);
 
 /* memory.c */
 /* On the host, as an integer: of the first lane, without an index that is wide. The stride of the

@@ -33,19 +33,10 @@ static const char *lanewise_text(const Emitter *emitter, Type type, const char *
     return text(emitter, "LANEWISE(%s, %s)", type_name(type, true), expression);
 }
 
-static bool runs_on_lanes(const MathFunction *function, Type type, Demand demand)
-{
-    if (type == TYPE_F128)
-        return g_strv_contains((const char *[]){"sqrt", "fabs", "fmin", "fmax", NULL},
-                               function->name);
-    return function->traits & MATH_ON_LANES &&
-           (demand != DEMAND_EXACT || !(function->traits & MATH_APPROXIMATE));
-}
-
 static const char *call_text(const Emitter *emitter, const MathFunction *function, Type type,
                              bool wide, Demand demand, const char *const *args)
 {
-    bool on_lanes = wide && runs_on_lanes(function, type, demand);
+    bool on_lanes = wide && math_runs_on_lanes(function, type, demand);
     const char *list = "";
 
     for (int a = 0; function->parameters[a]; a++)
@@ -106,52 +97,6 @@ static const char *conversion_text(const Emitter *emitter, Type to, Type from, b
     if (wide)
         return text(emitter, "__builtin_convertvector(%s, %s)", operand, type_name(to, true));
     return operand;
-}
-
-/* Of one trip, for all copies. `roots` counts the reciprocal roots among it. */
-static Cost cost_beside(const Emitter *emitter, const Value *value, int *roots)
-{
-    Cost cost = {0};
-
-    *roots = 0;
-    EACH_POINTER (const Value, other, emitter->live) {
-        if (other->scope != value->scope || !is_wide(emitter, other))
-            continue;
-        for (int copy = 0; copy < (other->varying ? emitter->copies : 1); copy++) {
-            cost_add(&cost, other);
-            *roots += other->op == OP_RSQRT;
-        }
-    }
-    return cost;
-}
-
-bool is_batched(const Emitter *emitter, const Value *value)
-{
-    int roots;
-
-    if (!is_wide(emitter, value) || !is_real(value) || value->type == TYPE_F128)
-        return false;
-    if (value->op != OP_DIVIDE)
-        return has_trait(value, MATH_BATCHED) && value->demand != DEMAND_EXACT;
-    if (value->demand != DEMAND_LOOSE || !value->varying || emitter->copies % 2)
-        return false;
-    Cost cost = cost_beside(emitter, value, &roots);
-
-    return cost.divider > cost.others;
-}
-
-/* The divider takes half of the roots unless it has other work. Without AVX-512 it takes the rest
- * too, unless it would hold the other units up.  */
-static const char *rsqrt_variant(const Emitter *emitter, const Value *value, int copy)
-{
-    int roots, copies = value->varying ? emitter->copies : 1;
-    Cost cost = cost_beside(emitter, value, &roots);
-
-    if (value->type != TYPE_F64 || 2 * cost.divider > cost.others)
-        return "";
-    if (copy < copies / 2)
-        return "_alternate";
-    return copies < 2 || cost_hides_roots(cost, roots, copies) ? "_if_cheap" : "";
 }
 
 static const char *rsqrt_text(const Emitter *emitter, const Value *value, int copy,

@@ -175,62 +175,14 @@ static void define_carried(Emitter *emitter, const Value *value)
                   emit_as(emitter, result ? result->identity : &zero, copy, wide));
 }
 
-static void mark_line(Emitter *emitter, const Value *value)
+void emit_line_mark(Emitter *emitter, const Value *value)
 {
+    if (!emitter->marks_lines)
+        return;
     g_autofree char *file = g_strescape(value->statement->file, NULL);
 
     g_string_append_printf(emitter_body(emitter, value->scope), "#line %u \"%s\"\n",
                            value->statement->line, file);
-}
-
-/* The live cosine of a sine's angle, or the other way round, if one call can give both. */
-static const Value *other_wave(const Emitter *emitter, const Value *value)
-{
-    const char *name = is_call_of(value, "sin") ? "cos" : is_call_of(value, "cos") ? "sin" : "";
-
-    EACH_POINTER (const Value, other, emitter->live)
-        if (is_call_of(other, name) && other->args[0] == value->args[0] &&
-            is_batched(emitter, other))
-            return other;
-    return NULL;
-}
-
-static void emit_batch(Emitter *emitter, const Value *value, int copies)
-{
-    const Value *other = other_wave(emitter, value);
-
-    if (other && g_hash_table_contains(emitter->done, other))
-        return;
-    if (other && is_call_of(value, "cos")) {
-        const Value *cosine = value;
-
-        value = other, other = cosine;
-    }
-
-    const char *type = type_name(value->type, true), *lists[] = {"", ""};
-
-    for (int a = 0; a < 2 && value->args[a]; a++)
-        for (int copy = 0; copy < copies; copy++)
-            lists[a] =
-                text(emitter, "%s%s, ", lists[a], emit_as(emitter, value->args[a], copy, true));
-    const Value *first = value->args[0];
-    bool is_small_constant = first->op == OP_CONSTANT && first->real >= 1 && first->real <= 0x1p20;
-    const char *more = value->args[1] ? text(emitter, "(const %s[]){%s}, ", type, lists[1]) : "";
-
-    if (value->op == OP_DIVIDE)
-        more = text(emitter, "%s%s, ", more, is_small_constant ? emit_scalar(emitter, first) : "0");
-    if (other) {
-        emit_line(emitter, value->scope, "%s each%u[%d];", type, other->id, copies);
-        more = text(emitter, "each%u, ", other->id);
-    }
-    if (emitter->marks_lines)
-        mark_line(emitter, value);
-    emit_line(emitter, value->scope, "%s each%u[] = {%s};", type, value->id, lists[0]);
-    emit_line(emitter, value->scope, "%s_%s_each(each%u, %s%d);", type,
-              other                  ? "sincos"
-              : value->op == OP_CALL ? value->function->name
-                                     : op_facts[value->op].name,
-              value->id, more, copies);
 }
 
 /* Copies [first, end). */
@@ -261,8 +213,7 @@ static void define(Emitter *emitter, const Value *value, int first, int end)
         const char *expression = batched ? text(emitter, "each%u[%d]", value->id, copy)
                                          : expression_text(emitter, value, copy);
 
-        if (emitter->marks_lines)
-            mark_line(emitter, value);
+        emit_line_mark(emitter, value);
         emit_line(emitter, value->scope, "const %s %s = %s;",
                   type_name(value->type, is_wide(emitter, value)),
                   variable_name(emitter, value, copy), expression);

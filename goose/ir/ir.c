@@ -103,6 +103,15 @@ const MathFunction *math_function_named(const char *name)
     return NULL;
 }
 
+bool math_runs_on_lanes(const MathFunction *function, Type type, Demand demand)
+{
+    if (type == TYPE_F128)
+        return g_strv_contains((const char *[]){"sqrt", "fabs", "fmin", "fmax", NULL},
+                               function->name);
+    return function->traits & MATH_ON_LANES &&
+           (demand != DEMAND_EXACT || !(function->traits & MATH_APPROXIMATE));
+}
+
 /* Nodes are compared as bytes: their identifying fields leave no padding. */
 enum { VALUE_KEY = offsetof(Value, id), PLACE_KEY = offsetof(Place, text) };
 

@@ -169,6 +169,9 @@ typedef enum {
     DEMAND_EXACT  /* it is rounded to an integer, or the like */
 } Demand;
 
+/* Otherwise libm is called for each lane. */
+bool math_runs_on_lanes(const MathFunction *function, Type type, Demand demand);
+
 enum { MAX_ARGUMENTS = 3 };
 
 struct Value {

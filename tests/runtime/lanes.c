@@ -160,7 +160,7 @@ TEST(functions_are_right_from_the_underflow_of_exp_to_its_overflow)
             check_functions(near_one);
             check_operators(near_one, x * 40 / LIMIT(MAX_EXP));
         }
-        check_functions((VECTOR(_iota)() + (Real)(LANES * whole)) * (Real)G_PI_2);
+        check_functions((VECTOR(_iota)() + (Real)whole * 16) * (Real)G_PI_2);
     }
 }
 

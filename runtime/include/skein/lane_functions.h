@@ -187,6 +187,7 @@ FN void V(exp_each)(VREAL *x, int count)
     V(exp_with_tails)(x, NULL, count);
 }
 
+/* Kernels that users have edited and stored call this. */
 FN VREAL V(exp)(VREAL x)
 {
     V(exp_each)(&x, 1);

@@ -83,10 +83,10 @@ static int probe(const Job *job, int column, int sample, double furthest)
             set_bounds(row, job, c, number_at(sources, c, at));
     for (int box = 0; box < job->tile; box++)
         set_box(group + box, job, SKEIN_SOURCES, at);
-    for (int first = 0; first < PROBED_DISTANCES; first += job->tile) {
+    for (unsigned first = 0; first < PROBED_DISTANCES; first += job->tile) {
         for (int box = 0; box < job->tile; box++)
             set_bounds(group + box, job, column,
-                       number_at(sources, column, at) + furthest / (1 << (first + box)));
+                       number_at(sources, column, at) + ldexp(furthest, -(int)first - box));
         meets |= job->code->test(job->loop->captured, row, group, false) << first;
     }
     uint32_t edges = ~meets & meets >> 1;
