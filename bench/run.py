@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
 
+from large_models import MODELS
 from loops import fields, goose, shapes, small_loops
 from shielding import thick_cask
 from timing import Comparison, Timer, compare, skip, whole_process
@@ -66,6 +67,20 @@ def transport(binaries: Path, folder: Path) -> Iterator[Comparison]:
         yield compare(f"{name}, {schedule}", timer, {"OpenMC": peer}, rounds=3)
 
 
+def large_models(binaries: Path, folder: Path) -> Iterator[Comparison]:
+    if not os.environ.get("OPENMC_CROSS_SECTIONS"):
+        skip("set OPENMC_CROSS_SECTIONS for the large models")
+    elif openmc := find_openmc():
+
+        def ours(threads: int) -> Timer:
+            return whole_process(binaries / "skein-transport", threads=threads, cwd=folder)
+
+        for name, text in MODELS.items():
+            (folder / "model.xml").write_text(text())
+            peer = whole_process(openmc, "-s", "1", cwd=folder)
+            yield compare(name, ours, {"OpenMC": peer}, rounds=1)
+
+
 PARTS: dict[str, Callable[[Path, Path], Iterator[Comparison]]] = {
     "goose": goose,
     "fields": fields,
@@ -74,6 +89,7 @@ PARTS: dict[str, Callable[[Path, Path], Iterator[Comparison]]] = {
     "ising": ising,
     "small-lattices": small_lattices,
     "transport": transport,
+    "large-models": large_models,
     "shielding": shielding,
 }
 

@@ -2,7 +2,8 @@ pkg_check_modules(LIBXML REQUIRED IMPORTED_TARGET libxml-2.0)
 find_package(HDF5 REQUIRED COMPONENTS C)
 
 add_library(skein_transport STATIC
-  input/catalogue.c input/data_file.c input/detectors.c input/distributions.c input/elements.c
+  input/box_trees.c input/catalogue.c input/data_file.c input/detectors.c input/distributions.c
+  input/elements.c
   input/filters.c input/geometry.c input/grids.c input/groups.c input/ids.c input/lattices.c
   input/laws.c input/materials.c input/meshes.c input/neighbours.c input/nesting.c input/nuclides.c
   input/own_tallies.c input/periodic.c input/photon_mixtures.c input/photon_production.c
@@ -18,7 +19,8 @@ add_library(skein_transport STATIC
   output/tally_text.c output/windows.c saved_site.c)
 skein_embed_kernels(skein_transport transport_kernel_text
   kernels/nuclear.h kernels/atomic.h kernels/model.h kernels/random.h kernels/particle.h
-  kernels/curved.h kernels/surface.h kernels/lattice.h kernels/geometry.h kernels/pool.h
+  kernels/curved.h kernels/box_tree.h kernels/surface.h kernels/lattice.h kernels/geometry.h
+  kernels/pool.h
   kernels/device_sink.h kernels/search.h kernels/functions.h kernels/cross_sections.h kernels/laws.h
   kernels/thermal.h kernels/mt.h kernels/reactions.h kernels/distributions.h kernels/source.h
   kernels/mesh.h kernels/mesh_tally.h kernels/scores.h kernels/tally.h kernels/photon.h

@@ -266,3 +266,65 @@ def test_a_reflected_lattice_absorbs_every_neutron(tmp_path, source):
     found = solve(tmp_path, model(geometry, source, tally(1, "absorption")))
     assert found.leakage[0] == 0
     assert_agrees(found.tallies[1], 1)
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_many_holes_match_fine_steps(tmp_path, seed):
+    """Balls on a shaken grid, and rods beside them, in one matrix."""
+    chance = np.random.default_rng(seed)
+    centres = 2.0 * np.indices((5, 5, 5)).reshape(3, -1).T - 4 + chance.uniform(-0.1, 0.1, (125, 3))
+    masks = np.ones((125, 3))
+    geometry = BALL
+    for n, centre in enumerate(centres):
+        shape = f'type="sphere" coeffs="{words(centre)} 0.8"'
+        if n % 5 == 0:
+            centres[n, :2] += 1
+            masks[n, 2] = 0
+            shape = f'type="z-cylinder" coeffs="{words(centres[n, :2])} 0.25"'
+        geometry += f'<surface id="{n + 100}" {shape}/>'
+        geometry += f'<cell id="{n + 100}" material="void" region="-{n + 100} -99"/>'
+    geometry += f'<cell id="1" material="void" region="{words(range(100, 225))} -99"/>'
+    source, points = random_ray(seed)
+    expected = [
+        STEP * np.sum(np.linalg.norm((points - centre) * mask, axis=1) < (0.8 if mask[2] else 0.25))
+        for centre, mask in zip(centres, masks, strict=True)
+    ]
+    found = lengths(tmp_path, geometry, source, ("cell", words(range(100, 225))))
+    assert sum(expected) > 1
+    np.testing.assert_allclose(found, expected, atol=3 * STEP)
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_many_cells_that_share_no_surface_match_fine_steps(tmp_path, seed):
+    """Skewed blocks, two to a cell, each with planes of its own."""
+    normals = turn(0, 20 * seed) @ turn(2, 35) + 0.1
+    geometry = BALL
+    blocks = np.indices((4, 4, 4)).reshape(3, -1).T
+    regions = []
+    for n, block in enumerate(blocks):
+        regions.append("-99")
+        for axis, far in np.ndindex(3, 2):
+            if 0 < block[axis] + far < 4:
+                number = 100 + 6 * n + 2 * axis + far
+                coefficients = f"{words(normals[axis])} {2 * (block[axis] + far) - 4}"
+                geometry += f'<surface id="{number}" type="plane" coeffs="{coefficients}"/>'
+                regions[n] += f" {-number if far else number}"
+    for n in range(32):
+        geometry += (
+            f'<cell id="{n + 1}" material="void" region="{regions[n]} | {regions[63 - n]}"/>'
+        )
+    source, points = random_ray(seed)
+    block = np.clip(np.floor(points @ normals.T / 2 + 2), 0, 3).astype(int) @ [16, 4, 1]
+    expected = STEP * np.bincount(np.minimum(block, 63 - block), minlength=32)
+    found = lengths(tmp_path, geometry, source, ("cell", words(range(1, 33))))
+    np.testing.assert_allclose(found, expected, atol=4 * STEP)
+
+
+def test_an_overlap_among_many_cells_is_found(tmp_path):
+    geometry = BALL + planes(np.arange(40) / 4)
+    geometry += '<cell id="50" material="void" region="-99 (-1 | 40)"/>'
+    for n in range(1, 40):
+        geometry += f'<cell id="{n}" material="void" region="-99 {n} -{n + 1 + (n == 30)}"/>'
+    text = model(geometry, ray("-1 0 0", "1 0 0"), particles=100, batches=2)
+    message = run(TRANSPORT, "-g", cwd=prepare(tmp_path, text), status=1).stderr
+    assert "overlap" in message and "30" in message and "31" in message

@@ -201,6 +201,7 @@ void read_geometry(Reader *r, xmlNode *geometry)
     read_lattices(r, geometry);
     for (int c = 0; c < cell_count; c++)
         read_cell(&mixtures[c], r, cells[c]);
+    add_cell_trees(r);
     list_neighbours(r);
     resolve_nesting(r, geometry, cells);
     distribute(r, mixtures, cells);

@@ -14,6 +14,8 @@ static Side *side_of(Side *sides, const Term *term, bool opposite)
     return &sides[2 * term->surface + (term->positive != opposite)];
 }
 
+enum { MOST_WITH_A_TREE = 8 };
+
 typedef enum { COUNT, FILL, LINK } Stage;
 
 static void visit_term(Reader *r, Side *sides, Term *term, int universe, int cell, Stage stage)
@@ -35,7 +37,11 @@ static void visit_term(Reader *r, Side *sides, Term *term, int universe, int cel
         side->cell = cell + 1;
     } else if (side->universe == universe + 1) {
         term->first_neighbour = side->first;
-        term->neighbour_count = side->count;
+        /* The tree finds a cell sooner than a long list does. */
+        term->neighbour_count =
+            side->count > MOST_WITH_A_TREE && AT(r->universes, Universe, universe)->tree.count > 0
+                ? 0
+                : side->count;
     }
 }
 
@@ -95,7 +101,7 @@ static i32 certain_neighbour(const Reader *r, const Cell *cell, const Term *left
 
         while (at >= 0 && is_implied(r, cell, left, AT(r->terms, Term, at)))
             at = AT(r->terms, Term, at)->if_in;
-        if (at == REGION_INSIDE && next != cell)
+        if (at == REGION_INSIDE && next != cell && next->holes.count == 0)
             return number;
     }
     return NONE;

@@ -141,6 +141,11 @@ void read_lattices(Reader *r, xmlNode *geometry);
 void read_region(Cell *cell, Reader *r, xmlNode *node);
 void list_neighbours(Reader *r);
 
+/* box_trees.c */
+/* Over the insides of these Terms' surfaces, which are round. */
+Span add_hole_tree(Reader *r, const i32 *terms, int count);
+void add_cell_trees(Reader *r);
+
 /* nesting.c */
 /* Finds the root universe, checks the nesting, and numbers the instances. `cell_nodes` is by cell.
  */

@@ -127,9 +127,39 @@ static void add_plane(Cell *cell, Reader *r, const Surface *plane, i32 term)
     }
 }
 
+static bool is_hole(const Reader *r, const Cell *cell, i32 number)
+{
+    const Term *term = AT(r->terms, Term, number);
+
+    /* The test of a point starts from the first term, so that one stays. */
+    return number != cell->first_term && term->positive &&
+           AT(r->surfaces, Surface, term->surface)->shape == SHAPE_ROUND;
+}
+
+static void take_out_holes(Cell *cell, Reader *r)
+{
+    enum { LEAST_HOLES = 24 };
+
+    if (cell->term_count < LEAST_HOLES)
+        return;
+    i32 *holes = scratch(r, cell->term_count, sizeof *holes), count = 0, next = REGION_INSIDE;
+
+    for (i32 t = cell->first_term; t < cell->first_term + cell->term_count; t++)
+        if (is_hole(r, cell, t))
+            holes[count++] = t;
+    if (count < LEAST_HOLES)
+        return;
+    cell->holes = add_hole_tree(r, holes, count);
+    for (i32 t = cell->first_term + cell->term_count; t-- > cell->first_term;) {
+        AT(r->terms, Term, t)->if_in = next;
+        next = is_hole(r, cell, t) ? next : t;
+    }
+}
+
 /* A ray can leave through only one of two facing planes, so they cost one distance. */
 static void sort_half_spaces(Cell *cell, Reader *r)
 {
+    take_out_holes(cell, r);
     cell->slabs.first = (i32)r->slabs->len;
     cell->curved.first = (i32)r->bins->len;
     for (i32 t = cell->first_term; t < cell->first_term + cell->term_count; t++) {
@@ -137,7 +167,7 @@ static void sort_half_spaces(Cell *cell, Reader *r)
 
         if (surface->shape == SHAPE_PLANE) {
             add_plane(cell, r, surface, t);
-        } else {
+        } else if (cell->holes.count == 0 || !is_hole(r, cell, t)) {
             add_entries(r->bins, &t, 1);
             cell->curved.count++;
         }

@@ -40,6 +40,17 @@ FN u64 level_instance(const Model *model, const Level *level)
     return add_instances(level->first_instance, model->cells[level->cell].instance_offset);
 }
 
+LARGE_FN i32 find_in_tree(const Model *model, Span tree, Ray ray, i32 left, Knowledge known)
+{
+    for (i32 at = tree.first; (at = next_box_around(model, tree, at, ray.point)) != NONE; at++) {
+        i32 c = model->boxes[at].item;
+
+        if (c != left && cell_contains(model, &model->cells[c], ray.point, ray.direction, known))
+            return c;
+    }
+    return NONE;
+}
+
 /* The cell of the level's universe that holds the particle, other than `left`, or NONE. A point on
  * an outer boundary and heading out is in no cell by its direction, hence the second try. */
 FN i32 find_cell(const Model *model, const Particle *p, const Level *level, i32 left,
@@ -48,6 +59,12 @@ FN i32 find_cell(const Model *model, const Particle *p, const Level *level, i32 
     GLOBAL const Universe *universe = &model->universes[level->universe];
     Ray ray = local_ray(p, level);
 
+    if (universe->tree.count > 0) {
+        i32 found = find_in_tree(model, universe->tree, ray, left, known);
+
+        if (found != NONE)
+            return found;
+    }
     for (known.touch = TOUCH_BY_DIRECTION; known.touch <= TOUCH_IS_IN; known.touch++) {
         for (i32 c = universe->first_cell; c < universe->first_cell + universe->cell_count; c++)
             if (c != left &&
@@ -363,7 +380,13 @@ LARGE_FN i32 find_overlap(i32 *own, const Model *model, const Particle *p, doubl
         for (int a = 0; a < 3; a++)
             ray.point[a] += ahead * ray.direction[a];
         *own = level->cell;
-        for (i32 c = universe->first_cell; c < universe->first_cell + universe->cell_count; c++)
+
+        i32 other = find_in_tree(model, universe->tree, ray, *own, strictly);
+
+        if (other != NONE)
+            return other;
+        for (i32 c = universe->first_cell;
+             universe->tree.count == 0 && c < universe->first_cell + universe->cell_count; c++)
             if (c != *own &&
                 cell_contains(model, &model->cells[c], ray.point, ray.direction, strictly))
                 return c;

@@ -43,6 +43,12 @@ typedef struct {
     i32 terms[2];
 } Slab;
 
+/* A node of a tree of boxes. Its children follow it, up to `after`. A leaf has an item. */
+typedef struct {
+    f32 low[3], high[3];
+    i32 after, item;
+} Box;
+
 /* The first is filled with a mixture, and the second with one for each instance. */
 enum { FILL_MATERIAL, FILL_DISTRIBUTED, FILL_UNIVERSE, FILL_LATTICE };
 
@@ -54,7 +60,10 @@ typedef struct {
     i32 first_term, term_count;
     i32 has_union; /* otherwise its region is an intersection of half-spaces */
     Span slabs,
-        curved;       /* the half-spaces of such a region again; the second lists Terms in `bins` */
+        curved; /* the half-spaces of such a region again; the second lists Terms in `bins` */
+    /* If it lies outside many round surfaces, a tree of their Terms. They are then neither among
+     * the curved ones nor reached from the other Terms. */
+    Span holes;
     i32 has_boundary; /* a surface with a boundary condition */
     i32 fill_kind, fill;
     i32 rotation; /* a matrix in `reals`, or NONE */
@@ -63,6 +72,7 @@ typedef struct {
 
 typedef struct {
     i32 first_cell, cell_count;
+    Span tree; /* of its cells, if they are many */
 } Universe;
 
 /* A tile's centre is first_centre + sum of tile[a] * steps[a]. A hexagonal lattice is stored as the
@@ -228,6 +238,7 @@ typedef struct {
     X(Surface, surfaces)                                                                           \
     X(Term, terms)                                                                                 \
     X(Slab, slabs)                                                                                 \
+    X(Box, boxes)                                                                                  \
     X(i32, neighbours)                                                                             \
     X(Cell, cells)                                                                                 \
     X(Universe, universes)                                                                         \

@@ -5,7 +5,7 @@
 #ifndef TRANSPORT_KERNELS_SURFACE_H
 #define TRANSPORT_KERNELS_SURFACE_H
 
-#include "transport/kernels/curved.h"
+#include "transport/kernels/box_tree.h"
 
 #define COINCIDENT 1e-9
 
@@ -87,6 +87,28 @@ typedef struct {
     i32 touch; /* for any other surface */
 } Knowledge;
 
+FN bool is_in_half_space(const Model *model, GLOBAL const Term *term, const double *point,
+                         const double *direction, Knowledge known)
+{
+    bool touching = false, positive = known.positive;
+
+    if (term->surface != known.surface)
+        positive =
+            surface_side(&touching, model, &model->surfaces[term->surface], point, direction);
+    return touching && known.touch != TOUCH_BY_DIRECTION ? known.touch == TOUCH_IS_IN
+                                                         : positive == (bool)term->positive;
+}
+
+LARGE_FN bool is_in_hole(const Model *model, Span holes, Vector point, Vector direction,
+                         Knowledge known)
+{
+    for (i32 at = holes.first; (at = next_box_around(model, holes, at, point.of)) != NONE; at++)
+        if (!is_in_half_space(model, &model->terms[model->boxes[at].item], point.of, direction.of,
+                              known))
+            return true;
+    return false;
+}
+
 FN bool cell_contains(const Model *model, GLOBAL const Cell *cell, const double *point,
                       const double *direction, Knowledge known)
 {
@@ -94,18 +116,12 @@ FN bool cell_contains(const Model *model, GLOBAL const Cell *cell, const double 
 
     while (next >= 0) {
         GLOBAL const Term *term = &model->terms[next];
-        bool touching = false, positive = known.positive;
 
-        if (term->surface != known.surface)
-            positive =
-                surface_side(&touching, model, &model->surfaces[term->surface], point, direction);
-        bool is_in = touching && known.touch != TOUCH_BY_DIRECTION
-                         ? known.touch == TOUCH_IS_IN
-                         : positive == (bool)term->positive;
-
-        next = is_in ? term->if_in : term->if_out;
+        next = is_in_half_space(model, term, point, direction, known) ? term->if_in : term->if_out;
     }
-    return next == REGION_INSIDE;
+    return next == REGION_INSIDE &&
+           (cell->holes.count == 0 ||
+            !is_in_hole(model, cell->holes, vector_of(point), vector_of(direction), known));
 }
 
 /* Of the half-spaces that a ray is leaving at this point, one with a boundary condition if there is
@@ -172,6 +188,26 @@ FN double union_exit(i32 *exit_term, const Model *model, GLOBAL const Cell *cell
     return travelled;
 }
 
+/* The distance to the first hole that the ray enters, if that is below `nearest`. */
+LARGE_FN double hole_entry(i32 *exit_term, const Model *model, Span holes, Vector point,
+                           Vector direction, double nearest)
+{
+    double slowness[3];
+
+    UNROLL for (int a = 0; a < 3; a++)
+        slowness[a] = 1 / (fabs(direction.of[a]) > 1e-30 ? direction.of[a] : 1e-30);
+    for (i32 at = holes.first;
+         (at = next_box_along(model, holes, at, point.of, slowness, nearest)) != NONE; at++) {
+        i32 t = model->boxes[at].item;
+        double distance = surface_exit(model, &model->surfaces[model->terms[t].surface], true,
+                                       point.of, direction.of);
+
+        *exit_term = distance < nearest ? t : *exit_term;
+        nearest = lesser(distance, nearest);
+    }
+    return nearest;
+}
+
 FN double cell_exit(i32 *exit_term, const Model *model, GLOBAL const Cell *cell,
                     const double *point, const double *direction)
 {
@@ -201,7 +237,9 @@ FN double cell_exit(i32 *exit_term, const Model *model, GLOBAL const Cell *cell,
         nearest = distance < nearest ? distance : nearest;
     }
     *exit_term = first;
-    return nearest;
+    return cell->holes.count == 0 ? nearest
+                                  : hole_entry(exit_term, model, cell->holes, vector_of(point),
+                                               vector_of(direction), nearest);
 }
 
 #endif
