@@ -200,16 +200,26 @@ FN double torus_exit(GLOBAL const Surface *surface, GLOBAL const double *more, d
     return side > 0 ? FAR : 0;
 }
 
-/* `side` is 1 or -1. */
+/* The point is at least this far from the torus. */
+FN double torus_clearance(GLOBAL const Surface *surface, GLOBAL const double *more, const double *d)
+{
+    double unused[3];
+
+    return fabs(sqrt(torus_function(unused, surface, more, d) + 1) - 1) * lesser(more[1], more[2]);
+}
+
+/* `side` is 1 or -1. Any distance beyond the horizon may be given as FAR. */
 LARGE_FN double curved_exit(GLOBAL const Surface *surface, GLOBAL const double *more, double side,
-                            Vector point, Vector direction)
+                            Vector point, Vector direction, double horizon)
 {
     double gradient[3], turn[3];
 
     for (int a = 0; a < 3; a++)
         point.of[a] -= surface->vector[a];
     if (surface->shape == SHAPE_TORUS)
-        return torus_exit(surface, more, side, point.of, direction.of);
+        return torus_clearance(surface, more, point.of) > horizon + 1e-6
+                   ? FAR
+                   : torus_exit(surface, more, side, point.of, direction.of);
 
     double value = quadric_function(gradient, surface, more, point.of);
 

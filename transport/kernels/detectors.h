@@ -81,7 +81,7 @@ FN double optical_thickness(const Model *model, Particle *p, double distance)
 
     for (p->flights = 0; depth < OPAQUE && p->flights < MAX_FLIGHTS; p->flights++) {
         double total = responses_of(model, p)->of[SCORE_TOTAL];
-        Boundary boundary = next_boundary(model, p);
+        Boundary boundary = next_boundary(model, p, distance + SLIVER);
         double length = not_negative(boundary.distance);
         i32 level = boundary.rank / 2;
 

@@ -151,6 +151,7 @@ FN Event cross_surface(Sink *sink, const Model *model, const Batch *batch, Parti
 FN Event pause_flight(Particle *p, double length)
 {
     shorten_distances(p, length);
+    p->levels_measured = p->level_count - 1;
     p->depth_left = optical_depth(wide_word(draw(&p->random)));
     p->pauses = false;
     return EVENT_WINDOW;
@@ -160,9 +161,10 @@ FN Event pause_flight(Particle *p, double length)
 FN Event event_flight(Sink *sink, const Model *model, const Batch *batch, Particle *p)
 {
     const Responses *responses = responses_of(model, p);
-    Boundary boundary = next_boundary(model, p);
+
     double total = responses->of[SCORE_TOTAL];
     double to_collision = total > 0 ? p->depth_left * responses->free_path : FAR;
+    Boundary boundary = next_boundary(model, p, to_collision);
     bool collides = to_collision < boundary.distance;
     double length = not_negative(collides ? to_collision : boundary.distance);
 

@@ -210,12 +210,12 @@ LARGE_FN bool locate(const Model *model, Particle *p)
     return descend(model, p, 0);
 }
 
-FN void measure_level(Level *level, const Model *model, const Particle *p)
+FN void measure_level(Level *level, const Model *model, const Particle *p, double horizon)
 {
     Ray ray = local_ray(p, level);
 
-    level->to_surface =
-        cell_exit(&level->exit_term, model, &model->cells[level->cell], ray.point, ray.direction);
+    level->to_surface = cell_exit(&level->exit_term, model, &model->cells[level->cell], ray.point,
+                                  ray.direction, horizon);
     level->to_tile_edge = level->lattice == NONE
                               ? FAR
                               : tile_exit(&level->exit_face, &model->lattices[level->lattice],
@@ -239,12 +239,13 @@ FN Boundary nearer(Boundary outer, double distance, i32 rank)
     return outer;
 }
 
-FN Boundary next_boundary(const Model *model, Particle *p)
+/* The particle turns at the horizon unless it has left its innermost cell by then. */
+FN Boundary next_boundary(const Model *model, Particle *p, double horizon)
 {
     Boundary best = {FAR, NONE};
 
     for (i32 l = p->levels_measured; l < p->level_count; l++)
-        measure_level(&p->levels[l], model, p);
+        measure_level(&p->levels[l], model, p, l == p->level_count - 1 ? horizon : FAR);
     p->levels_measured = p->level_count;
     for (i32 l = 0; l < p->level_count; l++) {
         best = nearer(best, p->levels[l].to_tile_edge, 2 * l);

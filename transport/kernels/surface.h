@@ -42,13 +42,13 @@ FN bool surface_side(bool *touching, const Model *model, GLOBAL const Surface *s
 
 /* The distance at which a ray leaves the given side; 0 if rounding has it outside already. */
 FN double surface_exit(const Model *model, GLOBAL const Surface *surface, bool positive,
-                       const double *point, const double *direction)
+                       const double *point, const double *direction, double horizon)
 {
     double side = 2 * (i32)positive - 1;
 
     if (surface->shape > SHAPE_ROUND)
         return curved_exit(surface, model->reals + surface->more, side, vector_of(point),
-                           vector_of(direction));
+                           vector_of(direction), horizon);
     double normal[3], value = surface_function(normal, model, surface, point);
     double rate = dot3(normal, direction);
 
@@ -165,7 +165,7 @@ FN double union_exit(i32 *exit_term, const Model *model, GLOBAL const Cell *cell
                 next = term->if_out;
                 continue;
             }
-            double distance = surface_exit(model, surface, term->positive, point, direction);
+            double distance = surface_exit(model, surface, term->positive, point, direction, FAR);
 
             first = distance < nearest ? next : first;
             nearest = lesser(distance, nearest);
@@ -190,17 +190,18 @@ FN double union_exit(i32 *exit_term, const Model *model, GLOBAL const Cell *cell
 
 /* The distance to the first hole that the ray enters, if that is below `nearest`. */
 LARGE_FN double hole_entry(i32 *exit_term, const Model *model, Span holes, Vector point,
-                           Vector direction, double nearest)
+                           Vector direction, double nearest, double horizon)
 {
     double slowness[3];
 
     UNROLL for (int a = 0; a < 3; a++)
         slowness[a] = 1 / (fabs(direction.of[a]) > 1e-30 ? direction.of[a] : 1e-30);
-    for (i32 at = holes.first;
-         (at = next_box_along(model, holes, at, point.of, slowness, nearest)) != NONE; at++) {
+    for (i32 at = holes.first; (at = next_box_along(model, holes, at, point.of, slowness,
+                                                    lesser(nearest, horizon))) != NONE;
+         at++) {
         i32 t = model->boxes[at].item;
         double distance = surface_exit(model, &model->surfaces[model->terms[t].surface], true,
-                                       point.of, direction.of);
+                                       point.of, direction.of, FAR);
 
         *exit_term = distance < nearest ? t : *exit_term;
         nearest = lesser(distance, nearest);
@@ -208,8 +209,9 @@ LARGE_FN double hole_entry(i32 *exit_term, const Model *model, Span holes, Vecto
     return nearest;
 }
 
+/* Surfaces that are dear to find may be missed beyond the horizon. */
 FN double cell_exit(i32 *exit_term, const Model *model, GLOBAL const Cell *cell,
-                    const double *point, const double *direction)
+                    const double *point, const double *direction, double horizon)
 {
     if (cell->has_union)
         return union_exit(exit_term, model, cell, point, direction);
@@ -230,8 +232,8 @@ FN double cell_exit(i32 *exit_term, const Model *model, GLOBAL const Cell *cell,
     for (i32 n = 0; n < cell->curved.count; n++) {
         i32 t = model->bins[cell->curved.first + n];
         GLOBAL const Term *term = &model->terms[t];
-        double distance =
-            surface_exit(model, &model->surfaces[term->surface], term->positive, point, direction);
+        double distance = surface_exit(model, &model->surfaces[term->surface], term->positive,
+                                       point, direction, horizon);
 
         first = distance < nearest ? t : first;
         nearest = distance < nearest ? distance : nearest;
@@ -239,7 +241,7 @@ FN double cell_exit(i32 *exit_term, const Model *model, GLOBAL const Cell *cell,
     *exit_term = first;
     return cell->holes.count == 0 ? nearest
                                   : hole_entry(exit_term, model, cell->holes, vector_of(point),
-                                               vector_of(direction), nearest);
+                                               vector_of(direction), nearest, horizon);
 }
 
 #endif
