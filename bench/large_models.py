@@ -128,8 +128,8 @@ def pebble() -> str:
         g.cell(made_of(FUEL), -kernel)
         g.cell(made_of(GRAPHITE), kernel, -coat)
         coats.append(coat)
-    g.cell(made_of(GRAPHITE), -g.surface("sphere", 0, 0, 0, 3, boundary="reflective"), *coats)
-    return model(g, 60, 1.5, "eigenvalue")
+    g.cell(made_of(GRAPHITE), -g.surface("sphere", 0, 0, 0, 3, boundary="vacuum"), *coats)
+    return model(g, 400, 1.5, "fixed source")
 
 
 def curved_shield(tallies: str = "") -> str:

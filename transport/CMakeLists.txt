@@ -20,7 +20,7 @@ add_library(skein_transport STATIC
 skein_embed_kernels(skein_transport transport_kernel_text
   kernels/nuclear.h kernels/atomic.h kernels/model.h kernels/random.h kernels/particle.h
   kernels/curved.h kernels/box_tree.h kernels/surface.h kernels/lattice.h kernels/geometry.h
-  kernels/pool.h
+  kernels/clearance.h kernels/pool.h
   kernels/device_sink.h kernels/search.h kernels/functions.h kernels/cross_sections.h kernels/laws.h
   kernels/thermal.h kernels/mt.h kernels/reactions.h kernels/distributions.h kernels/source.h
   kernels/mesh.h kernels/mesh_tally.h kernels/scores.h kernels/tally.h kernels/photon.h

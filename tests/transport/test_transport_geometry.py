@@ -328,3 +328,18 @@ def test_an_overlap_among_many_cells_is_found(tmp_path):
     text = model(geometry, ray("-1 0 0", "1 0 0"), particles=100, batches=2)
     message = run(TRANSPORT, "-g", cwd=prepare(tmp_path, text), status=1).stderr
     assert "overlap" in message and "30" in message and "31" in message
+
+
+def test_thick_curved_cells_take_their_share_of_an_even_flux(tmp_path):
+    """Most flights there are made without a look at the surfaces."""
+    walls, inside = box(10, (-60, -60, -30), (60, 60, 30), "reflective")
+    geometry = f"""{walls}<surface id="1" type="z-torus" coeffs="0 0 0 42 20 15"/>
+        <surface id="2" type="quadric" coeffs="1 1 0.75 1 0 0 0 0 0 -300"/>
+        <cell id="1" material="{{water}}" region="-1"/>
+        <cell id="2" material="{{water}}" region="-2"/>
+        <cell id="3" material="{{water}}" region="1 2 {inside}"/>"""
+    source = '<source><space type="box" parameters="-60 -60 -30 60 60 30"/></source>'
+    flux = solve(tmp_path, model(geometry, source, tally(1, "flux", ("cell", "1 2 3")))).tallies[1]
+    volumes = np.array([2 * np.pi**2 * 42 * 20 * 15, 4 / 3 * np.pi * 300**1.5 / 0.75, 0])
+    volumes[2] = 120 * 120 * 60 - volumes.sum()
+    assert_agrees(flux, flux[0].sum() * volumes / volumes.sum())

@@ -188,6 +188,7 @@ void read_region(Cell *cell, Reader *r, xmlNode *node)
     for (guint t = cell->first_term; t < r->terms->len; t++) {
         const Term *term = AT(r->terms, Term, t);
 
+        cell->has_dear_surface |= AT(r->surfaces, Surface, term->surface)->shape > SHAPE_ROUND;
         cell->has_union |= term->if_out != REGION_OUTSIDE;
         cell->has_boundary |= AT(r->surfaces, Surface, term->surface)->boundary != BOUNDARY_OPEN;
     }

@@ -15,6 +15,7 @@
 
 #include "transport/kernels/births.h"
 #include "transport/kernels/cascade.h"
+#include "transport/kernels/clearance.h"
 #include "transport/kernels/windows.h"
 
 FN void count_cut_off(Sink *sink, const Particle *p, double weight)
@@ -148,10 +149,9 @@ FN Event cross_surface(Sink *sink, const Model *model, const Batch *batch, Parti
 }
 
 /* A flight has no memory, so the rest of it can be drawn afresh. */
-FN Event pause_flight(Particle *p, double length)
+FN Event pause_flight(Particle *p)
 {
-    shorten_distances(p, length);
-    p->levels_measured = p->level_count - 1;
+    p->levels_measured = 0;
     p->depth_left = optical_depth(wide_word(draw(&p->random)));
     p->pauses = false;
     return EVENT_WINDOW;
@@ -164,7 +164,7 @@ FN Event event_flight(Sink *sink, const Model *model, const Batch *batch, Partic
 
     double total = responses->of[SCORE_TOTAL];
     double to_collision = total > 0 ? p->depth_left * responses->free_path : FAR;
-    Boundary boundary = next_boundary(model, p, to_collision);
+    Boundary boundary = boundary_within(model, p, to_collision, responses->free_path);
     bool collides = to_collision < boundary.distance;
     double length = not_negative(collides ? to_collision : boundary.distance);
 
@@ -190,8 +190,9 @@ FN Event event_flight(Sink *sink, const Model *model, const Batch *batch, Partic
         score_hit(sink, model, p, responses, ON_TRACKS, &hit);
     }
     advance(p, length);
+    p->clearance -= length;
     if (has(model, WINDOWS) && collides && p->pauses)
-        return pause_flight(p, length);
+        return pause_flight(p);
     if (collides)
         return has(model, PHOTONS) && p->kind == PHOTON ? EVENT_PHOTON : EVENT_COLLISION;
     p->depth_left -= length * total;

@@ -82,6 +82,11 @@ FN void find_tile(i32 *tile, const Model *model, GLOBAL const Lattice *lattice, 
     }
 }
 
+FN bool has_face(GLOBAL const Lattice *lattice, int face)
+{
+    return face == 2 ? lattice->axes == 3 : face != 3 || lattice->is_hexagonal;
+}
+
 /* The point is measured from its tile's centre. */
 FN double tile_exit(i32 *face, GLOBAL const Lattice *lattice, const double *point,
                     const double *direction)
@@ -92,7 +97,7 @@ FN double tile_exit(i32 *face, GLOBAL const Lattice *lattice, const double *poin
     across_faces(at, lattice, point);
     across_faces(heading, lattice, direction);
     UNROLL for (int f = 0; f < 4; f++) {
-        if (f == 2 ? lattice->axes == 2 : f == 3 && !lattice->is_hexagonal)
+        if (!has_face(lattice, f))
             continue;
         double half_pitch = 0.5 * lattice->pitch[f % 3] * lattice->pitch[f % 3];
         double distance =

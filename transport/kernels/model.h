@@ -64,7 +64,8 @@ typedef struct {
     /* If it lies outside many round surfaces, a tree of their Terms. They are then neither among
      * the curved ones nor reached from the other Terms. */
     Span holes;
-    i32 has_boundary; /* a surface with a boundary condition */
+    i32 has_boundary;     /* a surface with a boundary condition */
+    i32 has_dear_surface; /* a cone, a quadric or a torus */
     i32 fill_kind, fill;
     i32 rotation; /* a matrix in `reals`, or NONE */
     i32 id;

@@ -37,6 +37,7 @@ typedef struct {
     double energy; /* with groups, the middle of its own */
     double weight;
     double depth_left; /* mean free paths to the next collision, carried across surfaces */
+    double clearance;  /* it is no nearer than this to any boundary */
     Stream random;
     u32 lot;     /* picks its bands and temperatures at this energy */
     u32 history; /* of the source particle that it descends from */
@@ -72,6 +73,7 @@ FN void begin_particle(Particle *p, const Site *site)
     p->flights = p->sites_banked = 0;
     p->window_scale = site->window_scale;
     p->window_shift = 1;
+    p->clearance = 0;
     p->pauses = false;
     p->kind = site->kind;
     p->weight = site->weight;
@@ -96,6 +98,7 @@ FN void begin_particle(Particle *p, const Site *site)
         (to)->target = (from)->target;                                                             \
         (to)->weight = (from)->weight;                                                             \
         (to)->depth_left = (from)->depth_left;                                                     \
+        (to)->clearance = (from)->clearance;                                                       \
         (to)->random = (from)->random;                                                             \
         (to)->history = (from)->history;                                                           \
         (to)->flights = (from)->flights;                                                           \
