@@ -111,8 +111,8 @@ static void limit_to_cells(Source *source, Reader *r, const xmlNode *where, IdKi
     source->by_cell = add_map(r, where, r->cells->len, false);
     for (int n = 0; n < ids.count; n++) {
         int index = require_id(r, where, kind, ids.of[n]);
-        Universe cells =
-            kind == ID_CELL ? (Universe){.first_cell = index, .cell_count = 1} : *AT(r->universes, Universe, index);
+        Universe cells = kind == ID_CELL ? (Universe){.first_cell = index, .cell_count = 1}
+                                         : *AT(r->universes, Universe, index);
 
         for (int c = 0; c < cells.cell_count; c++)
             *AT(r->bins, i32, source->by_cell + cells.first_cell + c) = true;
